@@ -1,0 +1,38 @@
+package core
+
+// Model is a group of files that converts to one result.
+type Model struct {
+	// Name is where the outputs belong, relative to an output folder and without an extension, such as
+	// "props/barrel". It is unique in its batch. Change it to have the outputs named otherwise.
+	Name string `json:"name"`
+	// Sources are the paths of its model files. A file in a zip has a path like "pack.zip/barrel.fbx".
+	Sources []string `json:"sources"`
+}
+
+// Result is a converted model, or the reason why there is none.
+type Result struct {
+	// Name is the model's.
+	Name string `json:"name"`
+	// Outputs has the main file first. It is empty when Error is set.
+	Outputs []Output `json:"outputs"`
+	Report  Report   `json:"report"`
+	Error   *Error   `json:"error,omitempty"`
+}
+
+// Output is one file of a result.
+type Output struct {
+	// Name has no folder: the outputs of a model lie side by side.
+	Name string `json:"name"`
+	Data []byte `json:"-"`
+}
+
+// Error is a refusal.
+type Error struct {
+	// Code is "malformed", "unsupported", "limit", "missing-file", "unreadable", "empty", "mismatch",
+	// "bad-option" or "internal".
+	Code string `json:"code"`
+	// Message names the file and the cause.
+	Message string `json:"message"`
+}
+
+func (e *Error) Error() string { return e.Message }
