@@ -5,10 +5,14 @@ import (
 	"strconv"
 )
 
-// Every entry is exact as a float64, so dividing a mantissa below 2^53 by one rounds correctly.
+// Every entry is exact as a float64, so scaling a mantissa below 2^53 by one rounds correctly.
 var powersOfTen = [...]float64{
 	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
+	1e19, 1e20, 1e21, 1e22,
 }
+
+// maxDigits is how many decimal digits always fit an int64.
+const maxDigits = 18
 
 // Float parses the decimal number that starts at text[at], and returns it with the place after it.
 // When there is none, that place is `at`. A number of 16 to 18 digits may be off in its last bit.
@@ -18,15 +22,13 @@ func Float(text []byte, at int) (float64, int) {
 
 // FloatWithMark is Float with another decimal mark, such as a comma.
 func FloatWithMark(text []byte, at int, mark byte) (float64, int) {
-	i, sign := at, 1.0
-	if i < len(text) && (text[i] == '-' || text[i] == '+') {
-		if text[i] == '-' {
-			sign = -1
-		}
-		i++
+	if at >= len(text) {
+		return 0, at
 	}
-	var mantissa int64
-	first := i
+	// In WebAssembly every branch taken is dear, so the sign costs none and the first eight decimals go at once.
+	negative := flag(text[at] == '-')
+	first := at + negative + flag(text[at] == '+')
+	i, mantissa := first, int64(0)
 	for ; i < len(text) && text[i]-'0' <= 9; i++ {
 		mantissa = mantissa*10 + int64(text[i]-'0')
 	}
@@ -34,20 +36,38 @@ func FloatWithMark(text []byte, at int, mark byte) (float64, int) {
 	if i < len(text) && text[i] == mark {
 		i++
 		first = i
+		if i+8 <= len(text) {
+			word := wordAt(text, i)
+			n := countDigits(word)
+			mantissa = mantissa*wholePowersOfTen[n] + digitsValue(word, n)
+			i += n
+		}
 		for ; i < len(text) && text[i]-'0' <= 9; i++ {
 			mantissa = mantissa*10 + int64(text[i]-'0')
 		}
 		decimals = i - first
 		digits += decimals
 	}
-	if digits == 0 || digits >= len(powersOfTen) || i < len(text) && (text[i]|0x20 == 'e' || text[i] == '#') {
+	sign := float64(1 - 2*negative)
+	if digits == 0 || digits > maxDigits || i < len(text) && text[i] == '#' {
 		return unusualFloat(text, at, i, digits, mark)
 	}
-	return sign * float64(mantissa) / powersOfTen[decimals], i
+	if i == len(text) || text[i]|0x20 != 'e' {
+		return sign * float64(mantissa) / powersOfTen[decimals], i
+	}
+	exponent, end := Int(text, i+1)
+	switch exponent -= int64(decimals); {
+	case end == i+1 || mantissa >= 1<<53 || exponent <= -int64(len(powersOfTen)) || exponent >= int64(len(powersOfTen)):
+		return unusualFloat(text, at, i, digits, mark)
+	case exponent < 0:
+		return sign * float64(mantissa) / powersOfTen[-exponent], end
+	default:
+		return sign * float64(mantissa) * powersOfTen[exponent], end
+	}
 }
 
-// unusualFloat finishes a number whose sign and digits end at `end`: one with an exponent or very many
-// digits, or a spelling of NaN or infinity.
+// unusualFloat finishes a number whose sign and digits end at `end`: one with a large exponent or very
+// many digits, or a spelling of NaN or infinity.
 func unusualFloat(text []byte, start, end, digits int, mark byte) (float64, int) {
 	if digits == 0 || end < len(text) && text[end] == '#' {
 		if value, after := nonFinite(text, end, text[start:end]); after > end {
@@ -103,6 +123,12 @@ func nonFinite(text []byte, at int, before []byte) (float64, int) {
 // Int parses the whole number that starts at text[at], and returns it with the place after it.
 // When there is none, that place is `at`. A number too large for an int64 becomes the nearest that fits.
 func Int(text []byte, at int) (int64, int) {
+	if len(text)-at >= 8 {
+		word := wordAt(text, at)
+		if digits := countDigits(word); digits > 0 && digits < 8 {
+			return digitsValue(word, digits), at + digits
+		}
+	}
 	i, sign := at, int64(1)
 	if i < len(text) && (text[i] == '-' || text[i] == '+') {
 		if text[i] == '-' {
@@ -118,7 +144,7 @@ func Int(text []byte, at int) (int64, int) {
 	if i == first {
 		return 0, at
 	}
-	if i-first >= len(powersOfTen) {
+	if i-first > maxDigits {
 		value, _ = strconv.ParseInt(string(text[at:i]), 10, 64)
 		return value, i
 	}
