@@ -59,6 +59,17 @@ func (s *Scene) Skins() []*Skin {
 	return collect(s.Nodes(), func(node *Node) *Skin { return node.Skin })
 }
 
+// Joints returns the set of nodes that are a joint of some skin.
+func (s *Scene) Joints() map[*Node]bool {
+	joints := map[*Node]bool{}
+	for _, skin := range s.Skins() {
+		for _, joint := range skin.Joints {
+			joints[joint] = true
+		}
+	}
+	return joints
+}
+
 // Primitives lists the primitives of every mesh.
 func (s *Scene) Primitives() []*Primitive {
 	var primitives []*Primitive

@@ -114,3 +114,13 @@ func rotationOf(axes [3]Vec3) Quat {
 	}
 	return candidates[best].Normalize()
 }
+
+// Near tells whether no element differs from the other's by more than the tolerance.
+func (m *Mat4) Near(n Mat4, tolerance float64) bool {
+	for i, value := range m {
+		if !(math.Abs(value-n[i]) <= tolerance) {
+			return false
+		}
+	}
+	return true
+}

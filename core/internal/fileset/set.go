@@ -1,0 +1,210 @@
+// Package fileset is the files of one batch: it expands folders, mounts zips as folders, applies the size
+// limits, and finds the side files that a model names.
+package fileset
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
+)
+
+// File is one file among the inputs.
+type File struct {
+	Path string
+	// Named is true when the file was an input itself, and false when it lay in a folder or a zip.
+	Named bool
+	// Err says why a file, folder or zip cannot be read.
+	Err error
+}
+
+// Set is safe for concurrent use.
+type Set struct {
+	files    fs.FS
+	given    []File
+	isGiven  map[string]bool
+	base     []string // the folders that all inputs lie in
+	zipped   map[string]zipEntry
+	zips     map[string]bool
+	zipLists map[string][]string
+
+	mutex    sync.Mutex
+	listings map[string]listing
+	indexes  map[string]index // of everything below a folder
+	givenBy  index
+}
+
+// New expands the inputs, which are paths of files, folders and zips. No input means the root.
+func New(files fs.FS, inputs ...string) *Set {
+	s := &Set{
+		files: files, isGiven: map[string]bool{},
+		zipped: map[string]zipEntry{}, zips: map[string]bool{}, zipLists: map[string][]string{},
+		listings: map[string]listing{}, indexes: map[string]index{},
+	}
+	if len(inputs) == 0 {
+		inputs = []string{"."}
+	}
+	for i, input := range inputs {
+		folder := segments(s.addInput(path.Clean(input)))
+		if i == 0 {
+			s.base = folder
+		}
+		s.base = s.base[:sharedStart(s.base, folder)]
+	}
+	return s
+}
+
+// addInput returns the folder that the input is, or else lies in.
+func (s *Set) addInput(input string) string {
+	info, err := fs.Stat(s.files, input)
+	if err != nil || !info.IsDir() {
+		s.add(File{Path: input, Named: true, Err: describe(err)})
+		if s.zips[input] {
+			return input
+		}
+		return path.Dir(input)
+	}
+	s.walk(input, func(folder string, found listing) bool {
+		if found.err != nil {
+			s.add(File{Path: folder, Err: describe(found.err)})
+		}
+		for _, file := range found.files {
+			s.add(File{Path: file})
+		}
+		return true
+	})
+	return input
+}
+
+func (s *Set) add(file File) {
+	if s.isGiven[file.Path] {
+		return
+	}
+	s.isGiven[file.Path] = true
+	if file.Err == nil && Extension(file.Path) == ".zip" {
+		if file.Err = s.mount(file.Path); file.Err == nil {
+			return
+		}
+	}
+	s.given = append(s.given, file)
+}
+
+// Given lists the inputs' files, with folders and zips expanded.
+func (s *Set) Given() []File { return s.given }
+
+// OutputFolder returns where a file lies below the folder that all inputs share, as a safe relative path.
+// A zip counts as a folder without its extension.
+func (s *Set) OutputFolder(file string) string {
+	parts := segments(path.Dir(file))
+	var safe []string
+	for i := sharedStart(s.base, parts); i < len(parts); i++ {
+		name := parts[i]
+		if s.zips[path.Join(parts[:i+1]...)] {
+			name = Stem(name)
+		}
+		if name != ".." && name != "/" {
+			safe = append(safe, SafeName(name))
+		}
+	}
+	return path.Join(safe...)
+}
+
+// Open returns a file's content and size.
+func (s *Set) Open(name string) (io.ReadCloser, int64, error) {
+	size, err := s.size(name)
+	if err != nil {
+		return nil, 0, describe(err)
+	}
+	if size > diag.MaxFileBytes {
+		return nil, 0, diag.OverLimit("the file has %d MiB, past the limit of 1 GiB for one file", size>>20)
+	}
+	if entry, ok := s.zipped[name]; ok {
+		content, err := entry.open()
+		return content, size, err
+	}
+	content, err := s.files.Open(name)
+	return content, size, describe(err)
+}
+
+// ReadFile returns all of a file.
+func (s *Set) ReadFile(name string) ([]byte, error) {
+	content, size, err := s.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	data := make([]byte, size)
+	if _, err := io.ReadFull(content, data); err != nil {
+		return nil, describe(err)
+	}
+	// A zip entry's checksum is tested only on reading past its end.
+	if _, err := content.Read(make([]byte, 1)); err != nil && !errors.Is(err, io.EOF) {
+		return nil, describe(err)
+	}
+	return data, nil
+}
+
+// Head returns up to `limit` bytes from the start of a file, and the file's size.
+func (s *Set) Head(name string, limit int64) ([]byte, int64, error) {
+	content, size, err := s.Open(name)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer content.Close()
+	head := make([]byte, min(size, limit))
+	_, err = io.ReadFull(content, head)
+	return head, size, describe(err)
+}
+
+func (s *Set) size(name string) (int64, error) {
+	if entry, ok := s.zipped[name]; ok {
+		return entry.size(), nil
+	}
+	info, err := fs.Stat(s.files, name)
+	if err != nil {
+		return 0, err
+	}
+	// A device or a pipe could be read for ever.
+	if !info.Mode().IsRegular() {
+		return 0, errors.New("it is not a regular file")
+	}
+	return info.Size(), nil
+}
+
+// describe gives a file system's error a code, and drops the path from it, which the caller adds.
+func describe(err error) error {
+	if err == nil {
+		return nil
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return diag.Errorf(diag.CodeMissingFile, "there is no such file or folder")
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return diag.Errorf(diag.CodeUnreadable, "cannot be read: %v", err)
+}
+
+// segments splits a clean path. An absolute one starts with "/", and "." has none.
+func segments(name string) []string {
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '/' })
+	if name == "." {
+		return nil
+	}
+	if path.IsAbs(name) {
+		return append([]string{"/"}, parts...)
+	}
+	return parts
+}
+
+func sharedStart(a, b []string) int {
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
+	}
+	return shared
+}

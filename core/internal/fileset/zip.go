@@ -1,0 +1,157 @@
+package fileset
+
+import (
+	"archive/zip"
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/flate"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
+)
+
+const (
+	// Deflate cannot pack tighter, so an entry that claims more is lying about its size.
+	maxDeflateRatio = 1032
+	zipReadAhead    = 256 << 10
+	encryptedFlag   = 1
+)
+
+type zipEntry struct{ *zip.File }
+
+func (e zipEntry) size() int64 { return int64(e.UncompressedSize64) }
+
+func (e zipEntry) open() (io.ReadCloser, error) {
+	switch {
+	case e.Flags&encryptedFlag != 0:
+		return nil, diag.Unsupported("the zip is protected by a password; unpack it first")
+	case e.Method != zip.Store && e.Method != zip.Deflate:
+		return nil, diag.Unsupported("the zip uses compression method %d; unpack it first", e.Method)
+	case e.UncompressedSize64/maxDeflateRatio > e.CompressedSize64:
+		return nil, diag.Malformed("the zip is damaged: it gives this file more bytes than its data can hold")
+	}
+	content, err := e.Open()
+	return content, describe(err)
+}
+
+// mount adds the files of a zip below the zip's own path.
+func (s *Set) mount(name string) error {
+	size, err := s.size(name)
+	if err != nil {
+		return describe(err)
+	}
+	if size > diag.MaxFileBytes {
+		return diag.OverLimit("the zip has %d MiB, past the limit of 1 GiB for one file", size>>20)
+	}
+	budget := uint64(diag.MaxUnpackedBytes)
+	entries, err := s.index(name, reopener{s.files, name}, size, &budget)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if Extension(entry) != ".zip" {
+			s.given = append(s.given, File{Path: entry})
+		} else if err := s.mountInner(entry, &budget); err != nil {
+			s.given = append(s.given, File{Path: entry, Err: err})
+		}
+	}
+	return nil
+}
+
+// mountInner opens a zip in a zip, which is how asset stores ship a model's source. Deeper ones stay shut.
+func (s *Set) mountInner(name string, budget *uint64) error {
+	data, err := s.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	entries, err := s.index(name, bytes.NewReader(data), int64(len(data)), budget)
+	for _, entry := range entries {
+		file := File{Path: entry}
+		if Extension(entry) == ".zip" {
+			file.Err = diag.Unsupported("zips are opened only two deep; unpack it first")
+		}
+		s.given = append(s.given, file)
+	}
+	return err
+}
+
+// index records a zip's files and returns their paths. Their sizes come out of the budget.
+func (s *Set) index(name string, content io.ReaderAt, size int64, budget *uint64) ([]string, error) {
+	archive, err := zip.NewReader(content, size)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return nil, diag.Malformed("it is not a zip, or it is cut short or damaged")
+	}
+	archive.RegisterDecompressor(zip.Deflate, inflate)
+	for _, file := range archive.File {
+		if file.CompressedSize64 > uint64(size) {
+			return nil, diag.Malformed("the zip is damaged: %q is larger than the zip", file.Name)
+		}
+		if file.UncompressedSize64 > *budget {
+			return nil, diag.OverLimit("the zip unpacks to more than the limit of 2 GiB")
+		}
+		*budget -= file.UncompressedSize64
+	}
+
+	s.zips[name] = true
+	var entries []string
+	for _, file := range archive.File {
+		inside, ok := entryPath(file)
+		entry := path.Join(name, inside)
+		if _, repeated := s.zipped[entry]; ok && !repeated {
+			s.zipped[entry] = zipEntry{file}
+			entries = append(entries, entry)
+		}
+	}
+	slices.Sort(entries)
+	for _, entry := range entries {
+		s.zipLists[path.Dir(entry)] = append(s.zipLists[path.Dir(entry)], entry)
+	}
+	return entries, nil
+}
+
+// entryPath returns a path that cannot lead out of the zip, or false for folders, links and clutter.
+func entryPath(file *zip.File) (string, bool) {
+	name := strings.ToValidUTF8(strings.ReplaceAll(file.Name, `\`, "/"), "_")
+	inside := path.Clean("/" + name)[1:]
+	isFile := inside != "" && !strings.HasSuffix(name, "/") && file.Mode().IsRegular()
+	return inside, isFile && !slices.ContainsFunc(segments(inside), isClutter)
+}
+
+func inflate(packed io.Reader) io.ReadCloser {
+	readAhead := int64(zipReadAhead)
+	if section, ok := packed.(*io.SectionReader); ok {
+		readAhead = min(readAhead, section.Size())
+	}
+	return flate.NewReader(bufio.NewReaderSize(packed, int(readAhead)))
+}
+
+// A reopener opens its file for each read, so that a Set holds nothing that would need closing.
+type reopener struct {
+	files fs.FS
+	name  string
+}
+
+func (r reopener) ReadAt(p []byte, offset int64) (int, error) {
+	file, err := r.files.Open(r.name)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	if random, ok := file.(io.ReaderAt); ok {
+		return random.ReadAt(p, offset)
+	}
+	if _, err := io.CopyN(io.Discard, file, offset); err != nil {
+		return 0, err
+	}
+	n, err := io.ReadFull(file, p)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = io.EOF
+	}
+	return n, err
+}

@@ -1,0 +1,188 @@
+package mesh
+
+import (
+	"slices"
+
+	"github.com/meshferry/meshferry/core/internal/scene"
+)
+
+// A control point's vertices are searched in a list, which is quick while it is short. The tip of a flat
+// cone has thousands, so those past this many go in a hash table.
+const maxListed = 24
+
+// A splitter gives corners the same vertex when they have the same control point and attribute values.
+type splitter struct {
+	polygons *Polygons
+	columns  []column // one per attribute
+	varying  []column // those that can differ at one control point
+	latest   []int32  // for each control point, 1 + its newest vertex
+	vertices []splitVertex
+	crowded  map[uint32][]int32
+}
+
+type splitVertex struct {
+	corner  int32 // the first that used it
+	earlier int32 // 1 + the vertex before it at the same control point
+}
+
+// A column finds an attribute's value for a corner.
+type column struct {
+	values []float32
+	width  int
+	count  uint32
+	index  []int32 // by corner, or by control point; nil when the value is at that number itself
+}
+
+func newSplitter(p *Polygons, parts int) *splitter {
+	points := len(p.Positions) / 3
+	s := &splitter{polygons: p, latest: make([]int32, points), columns: make([]column, len(p.Attributes))}
+	s.vertices = make([]splitVertex, 0, min(len(p.Corners), points+points/4)/max(parts, 1))
+	for i := range p.Attributes {
+		a := &p.Attributes[i]
+		s.columns[i] = column{a.Values, a.Width, uint32(len(a.Values) / a.Width), indexOf(p, a)}
+		if a.Domain == PerCorner || a.Domain == PerPolygon {
+			s.varying = append(s.varying, s.columns[i])
+		}
+	}
+	return s
+}
+
+// indexOf returns the attribute's index for every corner or, if it cannot vary there, every control point.
+func indexOf(p *Polygons, a *Attribute) []int32 {
+	entry := func(item int) int32 {
+		if a.Index == nil {
+			return int32(item)
+		}
+		if item < len(a.Index) {
+			return a.Index[item]
+		}
+		return -1
+	}
+	items := len(p.Corners)
+	switch a.Domain {
+	case Uniform:
+		return slices.Repeat([]int32{entry(0)}, len(p.Positions)/3)
+	case PerPolygon:
+		index := make([]int32, items)
+		for polygon := range p.count() {
+			start, end := p.span(polygon)
+			for corner := max(start, 0); corner < min(end, items); corner++ {
+				index[corner] = entry(polygon)
+			}
+		}
+		return index
+	case PerPoint:
+		items = len(p.Positions) / 3
+	}
+	if a.Index == nil || len(a.Index) >= items {
+		return a.Index
+	}
+	return slices.Concat(a.Index, slices.Repeat([]int32{-1}, items-len(a.Index)))
+}
+
+var zeros [4]float32
+
+func (c *column) at(item int32) []float32 {
+	if c.index != nil {
+		item = c.index[item]
+	}
+	if uint32(item) >= c.count {
+		return zeros[:c.width]
+	}
+	return c.values[int(item)*c.width:][:c.width]
+}
+
+// appendVertices appends the vertex of each corner from start to end.
+func (s *splitter) appendVertices(dst []uint32, start, end int) []uint32 {
+	for i, point := range s.polygons.Corners[start:end] {
+		corner := int32(start + i)
+		found, listed := s.latest[point], 0
+		for found != 0 && !s.alike(corner, s.vertices[found-1].corner) {
+			found = s.vertices[found-1].earlier
+			listed++
+		}
+		if found == 0 && listed >= maxListed {
+			found = s.amongCrowd(corner)
+		} else if found == 0 {
+			s.vertices = append(s.vertices, splitVertex{corner, s.latest[point]})
+			found = int32(len(s.vertices))
+			s.latest[point] = found
+		}
+		dst = append(dst, uint32(found-1))
+	}
+	return dst
+}
+
+func (s *splitter) alike(a, b int32) bool {
+	for i := range s.varying {
+		c := &s.varying[i]
+		if c.index != nil && c.index[a] == c.index[b] {
+			continue
+		}
+		if !sameValues(c.at(a), c.at(b)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *splitter) amongCrowd(corner int32) int32 {
+	corners := s.polygons.Corners
+	hash := uint32(corners[corner])
+	for i := range s.varying {
+		hash = hashValues(hash, s.varying[i].at(corner))
+	}
+	for _, found := range s.crowded[hash] {
+		if other := s.vertices[found-1].corner; corners[other] == corners[corner] && s.alike(corner, other) {
+			return found
+		}
+	}
+	if s.crowded == nil {
+		s.crowded = map[uint32][]int32{}
+	}
+	s.vertices = append(s.vertices, splitVertex{corner: corner})
+	s.crowded[hash] = append(s.crowded[hash], int32(len(s.vertices)))
+	return int32(len(s.vertices))
+}
+
+// finish returns the streams and control points of the vertices so far, and starts afresh.
+func (s *splitter) finish() ([]scene.Stream, []int32) {
+	p := s.polygons
+	corners, points := make([]int32, len(s.vertices)), make([]int32, len(s.vertices))
+	inBlocks(len(points), func(from, to int) {
+		for i := from; i < to; i++ {
+			corners[i] = s.vertices[i].corner
+			points[i] = p.Corners[corners[i]]
+			s.latest[points[i]] = 0
+		}
+	})
+	s.vertices, s.crowded = s.vertices[:0], nil
+
+	streams := make([]scene.Stream, 1, 1+len(p.Attributes))
+	positions := column{values: p.Positions, width: 3, count: uint32(len(p.Positions) / 3)}
+	streams[0] = scene.Stream{Semantic: scene.Position, Width: 3, Values: positions.gather(points)}
+	for i := range p.Attributes {
+		stream, items := p.Attributes[i].Stream, corners
+		if domain := p.Attributes[i].Domain; domain == PerPoint || domain == Uniform {
+			items = points
+		}
+		stream.Values = s.columns[i].gather(items)
+		streams = append(streams, stream)
+	}
+	return streams, points
+}
+
+// gather returns the values of the items, one after another.
+func (c *column) gather(items []int32) []float32 {
+	gathered := make([]float32, len(items)*c.width)
+	inBlocks(len(items), func(from, to int) {
+		at := from * c.width
+		for _, item := range items[from:to] {
+			for _, value := range c.at(item) {
+				gathered[at] = value
+				at++
+			}
+		}
+	})
+	return gathered
+}
