@@ -69,6 +69,11 @@ type Target struct {
 	Positions, Normals, Tangents []float32
 }
 
+// Offsets lists the target's offsets by the semantic that they move.
+func (t *Target) Offsets() [3]*[]float32 {
+	return [3]*[]float32{Position: &t.Positions, Normal: &t.Normals, Tangent: &t.Tangents}
+}
+
 // Stream returns the set-th stream of a semantic, or nil.
 func (g *Geometry) Stream(semantic Semantic, set int) *Stream {
 	for i := range g.Streams {
