@@ -1,0 +1,45 @@
+package repair
+
+import (
+	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/scene"
+)
+
+func repairMaterials(meshes []*scene.Mesh, log *diag.Log) {
+	var materials []*scene.Material
+	mostUVSets := map[*scene.Material]int{} // among the primitives that use each
+	for _, mesh := range meshes {
+		for _, primitive := range mesh.Primitives {
+			if m := primitive.Material; m != nil {
+				sets, known := mostUVSets[m]
+				if !known {
+					materials = append(materials, m)
+				}
+				mostUVSets[m] = max(sets, primitive.Sets(scene.TexCoord))
+			}
+		}
+	}
+	neededUVSets := make(map[*scene.Material]int, len(materials))
+	for _, m := range materials {
+		repairFactors(m, log)
+		neededUVSets[m] = repairTextures(m, mostUVSets[m], log)
+		repairExtras(&m.Extras, m.Name, log)
+	}
+	for _, mesh := range meshes {
+		for _, primitive := range mesh.Primitives {
+			supplyUVSets(primitive.Geometry, neededUVSets[primitive.Material], mesh.Name, log)
+		}
+	}
+}
+
+func repairFactors(m *scene.Material, log *diag.Log) {
+	var limits limiter
+	limits.clampAll(m.BaseColor[:], 0, 1, 1)
+	limits.clamp(&m.Metallic, 0, 1, 0)
+	limits.clamp(&m.Roughness, 0, 1, 0.5)
+	limits.clampAll(m.Emissive[:], 0, largest, 0)
+	limits.clamp(&m.NormalScale, -largest, largest, 1)
+	limits.clamp(&m.OcclusionStrength, 0, 1, 1)
+	limits.clamp(&m.AlphaCutoff, 0, largest, 0.5)
+	log.WarnAbout("factor-clamped", limits.count, m.Name, "Colours or factors of material {} lie outside glTF's ranges, and were clamped.")
+}
