@@ -81,3 +81,32 @@ func punctuatedFloat(text []byte, start int, value float64, end int) (float64, i
 	}
 	return 0, start
 }
+
+// IntTriples appends three values for each group such as 7, 7/8, 7//9 or 7/8/9 that blanks separate from
+// `at` on; an omitted number is 0. It returns the place of what follows the groups and their blanks.
+func IntTriples(text []byte, at int, values []int64) (_ []int64, end int) {
+	for {
+		at = SkipBlanks(text, at)
+		start, first := at, len(values)
+		values = append(values, 0, 0, 0)
+		for slot := first; ; slot++ {
+			// This is the start of Int, which costs more to call than to run.
+			digits := 0
+			if at+8 <= len(text) {
+				word := wordAt(text, at)
+				digits = countDigits(word) & 7
+				values[slot] = digitsValue(word, digits)
+			}
+			if at += digits; digits == 0 && text[at] >= '+' && text[at] != '/' {
+				values[slot], at = Int(text, at)
+			}
+			if text[at] != '/' || slot == first+2 {
+				break
+			}
+			at++
+		}
+		if at == start || text[at] > ' ' && text[at] != '#' {
+			return values[:first], start
+		}
+	}
+}
