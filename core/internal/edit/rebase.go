@@ -17,6 +17,7 @@ func Rebase(s *scene.Scene, axes vmath.Mat4, scale float64) {
 	if axes == vmath.Identity && scale == 1 {
 		return
 	}
+	s.NoteTurn(axes)
 	b := newBasis(axes, scale)
 	for _, g := range s.Geometries() {
 		b.geometry(g)
@@ -28,7 +29,7 @@ func Rebase(s *scene.Scene, axes vmath.Mat4, scale float64) {
 		turned := b.rotations.vector(vmath.Vec3(node.Rotation[:3]))
 		copy(node.Rotation[:], turned[:])
 	}
-	whole := axes.Mul(vmath.Compose(vmath.Vec3{}, vmath.NoRotation, vmath.One.Scale(scale)))
+	whole := axes.Mul(vmath.Scaling(scale))
 	back, _ := whole.Inverse()
 	for _, skin := range s.Skins() {
 		for i, inverseBind := range skin.InverseBinds {

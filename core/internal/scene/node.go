@@ -13,7 +13,20 @@ type Scene struct {
 	Alternates []Alternate
 	Clips      []*Clip
 	Extras     any
+
+	axes vmath.Mat4 // zero until the scene is turned
 }
+
+// Axes returns how the scene has been turned or mirrored since its file's own space.
+func (s *Scene) Axes() vmath.Mat4 {
+	if s.axes == (vmath.Mat4{}) {
+		return vmath.Identity
+	}
+	return s.axes
+}
+
+// NoteTurn records a further change of axes for Axes.
+func (s *Scene) NoteTurn(axes vmath.Mat4) { s.axes = axes.Mul(s.Axes()) }
 
 // Alternate is a named set of root nodes outside the default scene.
 type Alternate struct {

@@ -13,6 +13,9 @@ func FromColumns(x, y, z, origin Vec3) Mat4 {
 	return Mat4{x[0], x[1], x[2], 0, y[0], y[1], y[2], 0, z[0], z[1], z[2], 0, origin[0], origin[1], origin[2], 1}
 }
 
+// Scaling returns the transform that scales by the same factor on all axes.
+func Scaling(factor float64) Mat4 { return Mat4{0: factor, 5: factor, 10: factor, 15: 1} }
+
 // Compose returns the transform that scales, rotates, then translates.
 func Compose(translation Vec3, rotation Quat, scale Vec3) Mat4 {
 	x, y, z, w := rotation[0], rotation[1], rotation[2], rotation[3]

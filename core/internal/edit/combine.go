@@ -1,0 +1,59 @@
+package edit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/scene"
+)
+
+// Part is a scene and the file it was read from.
+type Part struct {
+	File  string
+	Scene *scene.Scene
+}
+
+// Combine makes one scene of several. Clip files join the character they fit, and the rest become
+// siblings, one node each. The parts are used up.
+func Combine(parts []Part, log *diag.Log) (*scene.Scene, error) {
+	if len(parts) > 1 {
+		var err error
+		if parts, err = mergeClips(parts, log); err != nil {
+			return nil, err
+		}
+	}
+	if len(parts) == 1 {
+		return parts[0].Scene, nil
+	}
+
+	whole := &scene.Scene{Name: parts[0].Scene.Name}
+	var copyrights []string
+	for _, part := range parts {
+		s := part.Scene
+		whole.Roots = append(whole.Roots, asOneNode(s))
+		whole.Alternates = append(whole.Alternates, s.Alternates...)
+		whole.Clips = append(whole.Clips, s.Clips...)
+		if s.Copyright != "" && !slices.Contains(copyrights, s.Copyright) {
+			copyrights = append(copyrights, s.Copyright)
+		}
+	}
+	whole.Copyright = strings.Join(copyrights, "; ")
+	return whole, nil
+}
+
+// asOneNode returns a node that has the scene's name and holds all of it.
+func asOneNode(s *scene.Scene) *scene.Node {
+	if len(s.Roots) == 1 && s.Roots[0].Name == s.Name && s.Extras == nil {
+		return s.Roots[0]
+	}
+	group := scene.NewNode(s.Name)
+	group.Children, group.Extras = s.Roots, s.Extras
+	// A node that now has a parent cannot also be a root of another scene.
+	for i := range s.Alternates {
+		s.Alternates[i].Roots = slices.DeleteFunc(slices.Clone(s.Alternates[i].Roots), func(root *scene.Node) bool {
+			return slices.Contains(s.Roots, root)
+		})
+	}
+	return group
+}
