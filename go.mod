@@ -9,6 +9,7 @@ require (
 	github.com/mokiat/goexr v0.1.0 // indirect
 	github.com/spf13/pflag v1.1.0 // indirect
 	github.com/woozymasta/bcn v0.7.0 // indirect
+	github.com/x448/float16 v0.8.4 // indirect
 	golang.org/x/image v0.48.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/term v0.48.0 // indirect
