@@ -1,5 +1,7 @@
 package core
 
+import "github.com/meshferry/meshferry/core/internal/optionspec"
+
 // Options says how to convert. The zero value of every field is its default.
 //
 // The tags are the one definition of each option: the command makes its flags from them, and the page
@@ -54,4 +56,14 @@ type Options struct {
 
 	// OnProgress, if set, receives the share of one model's conversion that is done, from 0 to 1.
 	OnProgress func(done float64) `json:"-"`
+}
+
+// Validate says what is wrong with the first option that has a value it cannot take.
+func (o Options) Validate() error {
+	for _, spec := range optionspec.Describe(&o) {
+		if err := spec.Check(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

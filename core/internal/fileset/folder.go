@@ -1,6 +1,7 @@
 package fileset
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"strings"
@@ -9,29 +10,29 @@ import (
 // A listing has the paths of what lies directly in a folder, in name order.
 type listing struct {
 	files, folders []string
+	folderByName   map[string]string // in lower case
 	err            error
+}
+
+func (l *listing) addFolder(folder string) {
+	if l.folderByName == nil {
+		l.folderByName = map[string]string{}
+	}
+	l.folders, l.folderByName[strings.ToLower(path.Base(folder))] = append(l.folders, folder), folder
 }
 
 // List returns the paths of the files directly in a folder, which may be in a zip.
 func (s *Set) List(folder string) []string {
-	if files, ok := s.zipLists[folder]; ok {
-		return files
-	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.list(folder).files
 }
 
-// Subfolder returns the path of the folder of that name, in any letter case, directly in another.
-func (s *Set) Subfolder(folder, name string) string {
+// subfolder returns the path of the folder of that name, in any letter case, directly in another.
+func (s *Set) subfolder(folder, name string) string {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	for _, subfolder := range s.list(folder).folders {
-		if strings.EqualFold(path.Base(subfolder), name) {
-			return subfolder
-		}
-	}
-	return path.Join(folder, name)
+	return cmp.Or(s.list(folder).folderByName[strings.ToLower(name)], path.Join(folder, name))
 }
 
 func (s *Set) list(folder string) listing {
@@ -46,7 +47,7 @@ func (s *Set) list(folder string) listing {
 		switch {
 		case isClutter(entry.Name()):
 		case entry.IsDir():
-			found.folders = append(found.folders, name)
+			found.addFolder(name)
 		case entry.Type().IsRegular():
 			found.files = append(found.files, name)
 		default:

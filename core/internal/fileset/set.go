@@ -30,20 +30,20 @@ type Set struct {
 	base     []string // the folders that all inputs lie in
 	zipped   map[string]zipEntry
 	zips     map[string]bool
-	zipLists map[string][]string
-
+	
 	mutex    sync.Mutex
 	listings map[string]listing
 	indexes  map[string]index // of everything below a folder
 	givenBy  index
+	shares   map[string]Shares // of a folder's images among its models of one kind
 }
 
 // New expands the inputs, which are paths of files, folders and zips. No input means the root.
 func New(files fs.FS, inputs ...string) *Set {
 	s := &Set{
 		files: files, isGiven: map[string]bool{},
-		zipped: map[string]zipEntry{}, zips: map[string]bool{}, zipLists: map[string][]string{},
-		listings: map[string]listing{}, indexes: map[string]index{},
+		zipped: map[string]zipEntry{}, zips: map[string]bool{},
+		listings: map[string]listing{}, indexes: map[string]index{}, shares: map[string]Shares{},
 	}
 	if len(inputs) == 0 {
 		inputs = []string{"."}

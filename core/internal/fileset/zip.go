@@ -110,9 +110,22 @@ func (s *Set) index(name string, content io.ReaderAt, size int64, budget *uint64
 	}
 	slices.Sort(entries)
 	for _, entry := range entries {
-		s.zipLists[path.Dir(entry)] = append(s.zipLists[path.Dir(entry)], entry)
+		s.addToListings(name, entry)
 	}
 	return entries, nil
+}
+
+// addToListings lists an entry in its folder, and each new folder in the one above, up to the zip itself.
+func (s *Set) addToListings(archive, entry string) {
+	folder := path.Dir(entry)
+	found, known := s.listings[folder]
+	found.files = append(found.files, entry)
+	s.listings[folder] = found
+	for ; !known && folder != archive; folder = path.Dir(folder) {
+		found, known = s.listings[path.Dir(folder)]
+		found.addFolder(folder)
+		s.listings[path.Dir(folder)] = found
+	}
 }
 
 // entryPath returns a path that cannot lead out of the zip, or false for folders, links and clutter.

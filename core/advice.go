@@ -1,0 +1,52 @@
+package core
+
+import (
+	"bytes"
+
+	"github.com/meshferry/meshferry/core/internal/fileset"
+)
+
+const (
+	viaBlender    = "; import it into Blender and use File > Export > glTF 2.0"
+	mayaAdvice    = "a Maya scene cannot be read; in Maya, use File > Export All and choose FBX"
+	usdAdvice     = "USD cannot be read" + viaBlender
+	archiveAdvice = "this kind of archive cannot be opened; unpack it, or use a zip"
+)
+
+// exportAdvice says, for files that people will try, how to get one that can be read.
+var exportAdvice = map[string]string{
+	".blend": "a Blender file cannot be read; in Blender, use File > Export > glTF 2.0 or FBX",
+	".max":   "a 3ds Max scene cannot be read; in 3ds Max, use File > Export and choose FBX",
+	".c4d":   "a Cinema 4D scene cannot be read; in Cinema 4D, use File > Export and choose FBX or glTF",
+	".rdc": "a whole RenderDoc capture cannot be read; open it in RenderDoc, select a draw, " +
+		"right-click the table in the Mesh Viewer and choose Export to CSV",
+	".dae":  "COLLADA cannot be read; export FBX or glTF from the program that made it",
+	".3ds":  "3DS cannot be read; export FBX or glTF from the program that made it",
+	".abc":  "Alembic cannot be read" + viaBlender,
+	".xlsx": "a workbook cannot be read; save the sheet as CSV",
+	".ma":   mayaAdvice, ".mb": mayaAdvice,
+	".usd": usdAdvice, ".usda": usdAdvice, ".usdc": usdAdvice, ".usdz": usdAdvice,
+	".7z": archiveAdvice, ".rar": archiveAdvice, ".unitypackage": archiveAdvice,
+}
+
+// adviceFor also knows a few files that have been given another extension.
+func adviceFor(file string, head []byte) string {
+	has := func(prefix string) bool { return bytes.HasPrefix(head, []byte(prefix)) }
+	switch known := exportAdvice[fileset.Extension(file)]; {
+	case known != "":
+		return known
+	case has("BLENDER"):
+		return exportAdvice[".blend"]
+	case has("RDOC"):
+		return exportAdvice[".rdc"]
+	case has("PXR-USDC"), has("#usda"):
+		return usdAdvice
+	case bytes.Contains(head, []byte("<COLLADA")):
+		return exportAdvice[".dae"]
+	case has("PK\x03\x04"):
+		return "it is a zip; give it the extension .zip"
+	case has("version https://git-lfs"):
+		return "it is a Git LFS pointer, not the model; run git lfs pull"
+	}
+	return ""
+}

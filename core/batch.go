@@ -1,0 +1,152 @@
+// Package core converts 3D models: RenderDoc CSV captures, FBX, glTF, OBJ, STL, PLY and .mesh go in, and
+// GLB, glTF or .mesh comes out, with a report of all that was guessed, repaired or dropped.
+//
+// It reads only from the fs.FS that it is given, and writes nothing. [Convert] does a whole batch;
+// [Open] gives the steps apart, for converting models in parallel or again with other options.
+package core
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/renderdoc"
+)
+
+// Batch is a set of input files. It is safe for concurrent use.
+type Batch struct {
+	files  *fileset.Set
+	inputs []string
+	faults map[string]error // of inputs that cannot be opened
+	// sources are the files that are meant as models, and draws the same with each capture's pair joined.
+	sources func() []string
+	draws   func() [][]string
+	named   []string // images that were inputs themselves
+}
+
+// Convert converts every model among the inputs, one after another. See [Open] for the inputs.
+func Convert(files fs.FS, options Options, inputs ...string) []Result {
+	batch := Open(files, inputs...)
+	var results []Result
+	for _, model := range batch.Models(options) {
+		results = append(results, batch.Convert(model, options))
+	}
+	return results
+}
+
+// Open gathers the inputs: paths in `files` of models, side files, folders and zips. None means the root.
+// Side files are also looked for beside and below each model.
+func Open(files fs.FS, inputs ...string) *Batch {
+	b := &Batch{files: fileset.New(files, inputs...), inputs: slices.Clone(inputs), faults: map[string]error{}}
+	for _, file := range b.files.Given() {
+		if file.Err != nil {
+			b.faults[file.Path] = file.Err
+		} else if file.Named && fileset.IsImage(file.Path) {
+			b.named = append(b.named, file.Path)
+		}
+	}
+	b.sources, b.draws = sync.OnceValue(b.findSources), sync.OnceValue(func() [][]string { return b.pair(b.sources()) })
+	return b
+}
+
+// Models groups the files into models: one for each model file, a capture's VS Output going with its
+// VS Input, or with Options.Combine one for all. An input that cannot be read is a model too, whose
+// conversion fails with the reason; so there is always at least one.
+func (b *Batch) Models(options Options) []Model {
+	groups := b.draws()
+	switch {
+	case len(groups) == 0:
+		return []Model{{Name: "model", Sources: []string{}}}
+	case options.Combine:
+		groups = [][]string{slices.Concat(groups...)}
+	}
+
+	nameOf := func(source string) string {
+		return path.Join(b.files.OutputFolder(source), fileset.SafeName(fileset.Stem(source)))
+	}
+	uses := map[string]int{}
+	for _, group := range groups {
+		uses[strings.ToLower(nameOf(group[0]))]++
+	}
+	var names fileset.Names
+	models := make([]Model, len(groups))
+	for i, group := range groups {
+		name := nameOf(group[0])
+		if extension := fileset.Extension(group[0]); uses[strings.ToLower(name)] > 1 && len(extension) > 1 {
+			name += "_" + fileset.SafeName(extension[1:])
+		}
+		models[i] = Model{Name: names.Claim(name, ""), Sources: slices.Clone(group)}
+	}
+	return models
+}
+
+func (b *Batch) findSources() []string {
+	readable := map[string]bool{}
+	for _, file := range b.files.Given() {
+		if formatByExtension(file.Path) != nil {
+			readable[withoutExtension(file.Path)] = true
+		}
+	}
+	var sources []string
+	for _, file := range b.files.Given() {
+		// A .blend beside its own export is no news to anybody.
+		if isExported := readable[withoutExtension(file.Path)]; b.isSource(file, isExported) {
+			sources = append(sources, file.Path)
+		}
+	}
+	return sources
+}
+
+func (b *Batch) isSource(file fileset.File, isExported bool) bool {
+	extension := fileset.Extension(file.Path)
+	isSideFile := fileset.IsImage(file.Path) || extension == ".mtl" || extension == ".bin"
+	switch {
+	case file.Err != nil || formatByExtension(file.Path) != nil:
+		return true
+	case exportAdvice[extension] != "":
+		return file.Named || !isExported
+	case fileset.IsImage(file.Path):
+		return false
+	}
+	_, err := b.identify(file.Path)
+	return err == nil || file.Named && !isSideFile
+}
+
+func withoutExtension(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
+
+// pair groups sources, in their order, so that a VS Output follows its VS Input and all else stands alone.
+func (b *Batch) pair(sources []string) [][]string {
+	captures := slices.DeleteFunc(slices.Clone(sources), func(source string) bool {
+		known := formatByExtension(source)
+		return known != nil && known.name != csvFormat || b.faults[source] != nil
+	})
+	drawOf := map[string][]string{}
+	if len(captures) > 1 {
+		for _, draw := range renderdoc.Pair(b.files, captures) {
+			for _, source := range draw {
+				drawOf[source] = draw
+			}
+		}
+	}
+	var groups [][]string
+	for _, source := range sources {
+		if draw := drawOf[source]; draw == nil {
+			groups = append(groups, []string{source})
+		} else if draw[0] == source {
+			groups = append(groups, draw)
+		}
+	}
+	return groups
+}
+
+func (b *Batch) noModel() error {
+	where := "the files given"
+	if inputs := slices.DeleteFunc(slices.Clone(b.inputs), func(input string) bool { return input == "." }); len(inputs) > 0 {
+		where = diag.QuoteList(inputs)
+	}
+	return diag.Errorf(diag.CodeEmpty, "found no model to convert in %s; %s", where, readableFormats)
+}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/meshferry/meshferry/core"
+	"github.com/meshferry/meshferry/core/internal/optionspec"
+)
+
+const usage = `Usage: meshferry [flags] [INPUT...]
+
+Converts RenderDoc CSV, FBX, glTF, OBJ, STL, PLY and .mesh to GLB, glTF or .mesh.
+An input is a model, a side file, a folder or a zip; none means the current folder.
+
+  meshferry model.fbx                         writes model.glb beside it
+  meshferry assets -o out                     converts a folder, keeping its tree
+  meshferry hero.fbx walk.fbx -o hero.glb     makes one model of all inputs
+
+Exit status: 0 all converted, 1 some input failed, 2 wrong usage.
+
+Flags:
+`
+
+var formatByExtension = map[string]string{".glb": "glb", ".gltf": "gltf", ".mesh": "mesh"}
+
+// A request is a parsed command line. At most one of file and folder is set.
+type request struct {
+	inputs       []string
+	options      core.Options
+	file, folder string
+	json         bool
+}
+
+// extension returns that of the output format.
+func (r *request) extension() string {
+	name, _, _ := strings.Cut(cmp.Or(r.options.Format, "glb"), "-")
+	return "." + name
+}
+
+func parseArgs(args []string, help io.Writer) (*request, error) {
+	r := &request{}
+	flags := pflag.NewFlagSet("meshferry", pflag.ContinueOnError)
+	flags.SortFlags = false
+	flags.SetOutput(io.Discard)
+	flags.Usage = func() { fmt.Fprint(help, usage, flags.FlagUsagesWrapped(110)) }
+	output := flags.StringP("output", "o", "", "A folder, or a .glb, .gltf or .mesh `FILE` that gets one model of all inputs")
+	flags.BoolVar(&r.json, "json", false, "Print the reports as JSON on standard output")
+	specs := optionspec.Describe(&r.options)
+	for _, spec := range specs {
+		addFlag(flags, spec)
+	}
+	if err := flags.Parse(args); err != nil {
+		return nil, err
+	}
+	for _, spec := range specs {
+		// In Options a zero means the default, but one that was typed is a mistake.
+		if flag := flags.Lookup(spec.Flag); flag.Changed && flag.Value.String() == "0" {
+			return nil, spec.CheckNumber(0)
+		}
+	}
+	if err := r.options.Validate(); err != nil {
+		return nil, err
+	}
+	for _, input := range flags.Args() {
+		r.inputs = append(r.inputs, filepath.ToSlash(input))
+	}
+	if flags.Changed("output") {
+		return r, r.setOutput(*output)
+	}
+	return r, nil
+}
+
+func (r *request) setOutput(output string) error {
+	if output == "" {
+		return errors.New("-o needs a file or a folder")
+	}
+	info, err := os.Stat(output)
+	extension := strings.ToLower(filepath.Ext(output))
+	format := formatByExtension[extension]
+	switch {
+	case err == nil && info.IsDir(), os.IsPathSeparator(output[len(output)-1]), extension == "" && err != nil:
+		r.folder = output
+	case format == "":
+		return fmt.Errorf("-o %s: an output file must end in .glb, .gltf or .mesh, and a new folder with a dot in its name in a slash", output)
+	default:
+		r.file, r.options.Combine, r.options.Format = output, true, cmp.Or(r.options.Format, format)
+		if r.extension() != extension {
+			return fmt.Errorf("-o %s does not go with --format %s, whose files end in %s", output, r.options.Format, r.extension())
+		}
+	}
+	return nil
+}
+
+func addFlag(flags *pflag.FlagSet, spec optionspec.Spec) {
+	switch field := spec.Field.(type) {
+	case *bool:
+		flags.BoolVar(field, spec.Flag, false, spec.Help)
+	case *float64:
+		flags.Float64Var(field, spec.Flag, 0, spec.Help)
+	case *int:
+		flags.IntVar(field, spec.Flag, 0, spec.Help)
+	case *string:
+		flags.StringVar(field, spec.Flag, "", spec.Help+": "+strings.Join(spec.NamedChoices(), ", "))
+	case *map[string]string:
+		flags.Var(pairs{field, spec.Value}, spec.Flag, spec.Help+": "+strings.Join(spec.Keys, ", "))
+	}
+}
+
+// pairs is a repeatable KEY=VALUE flag. Unlike pflag's own it does not split at commas, which file names have.
+type pairs struct {
+	values *map[string]string
+	form   string
+}
+
+func (p pairs) Set(text string) error {
+	key, value, found := strings.Cut(text, "=")
+	if !found {
+		return fmt.Errorf("it takes %s", p.form)
+	}
+	if *p.values == nil {
+		*p.values = map[string]string{}
+	}
+	(*p.values)[key] = value
+	return nil
+}
+
+func (p pairs) String() string { return "" }
+func (p pairs) Type() string   { return p.form }

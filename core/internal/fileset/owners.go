@@ -1,0 +1,102 @@
+package fileset
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Where a model's images lie when they are not beside it, best first.
+var imageFolders = []string{"textures", "textures_exr"}
+
+// Endings that tell the two tables of one draw apart, and that its images do not have.
+var stageEndings = []string{"vsin", "vs_in", "vsinput", "vs_input", "vsout", "vs_out", "vsoutput", "vs_output"}
+
+// Shares divides images among models by their names.
+type Shares struct {
+	own    map[string][]string
+	common []string
+}
+
+// OwnerName returns what the names of a model's own images start with.
+func OwnerName(model string) string {
+	name := strings.TrimPrefix(fold(Stem(model)), "fbx_")
+	for _, ending := range stageEndings {
+		if rest, found := strings.CutSuffix(name, ending); found && rest != "" {
+			return strings.TrimRight(rest, "_-. ")
+		}
+	}
+	return name
+}
+
+// ShareImages gives each image to the model with the longest name that its own starts with.
+func ShareImages(images, models []string) Shares {
+	shares := Shares{own: map[string][]string{}}
+	for _, model := range models {
+		shares.own[OwnerName(model)] = nil
+	}
+	for _, image := range images {
+		if owner, found := shares.ownerOf(image); found {
+			shares.own[owner] = append(shares.own[owner], image)
+		} else {
+			shares.common = append(shares.common, image)
+		}
+	}
+	return shares
+}
+
+func (s Shares) ownerOf(image string) (string, bool) {
+	name := OwnerName(image)
+	for end := len(name); end > 0; end-- {
+		// "draw12_albedo" is not for "draw1".
+		splitsNumber := end < len(name) && unicode.IsDigit(rune(name[end])) && unicode.IsDigit(rune(name[end-1]))
+		if _, known := s.own[name[:end]]; known && !splitsNumber && (end > 2 || end == len(name) || !unicode.IsLetter(rune(name[end]))) {
+			return name[:end], true
+		}
+	}
+	return "", false
+}
+
+// Of returns a model's own images. One that has none, or is the only model, also gets those of no model.
+func (s Shares) Of(model string) []string {
+	own := s.own[OwnerName(model)]
+	if len(own) > 0 && len(s.own) > 1 {
+		return own
+	}
+	return slices.Concat(own, s.common)
+}
+
+// ImagesWith returns the images that lie with a model which names none: those in a folder of its name, or
+// else its share of those beside it and in the usual folders.
+func (s *Set) ImagesWith(model string) []string {
+	folder := path.Dir(model)
+	if own := s.imagesIn(s.subfolder(folder, Stem(model))); len(own) > 0 && !s.holdsModels(path.Dir(own[0]), model) {
+		return own
+	}
+	key := folder + "/*" + Extension(model)
+	s.mutex.Lock()
+	shares, known := s.shares[key]
+	s.mutex.Unlock()
+	if !known {
+		models := slices.DeleteFunc(slices.Clone(s.List(folder)), func(file string) bool { return Extension(file) != Extension(model) })
+		shares = ShareImages(s.imagesIn(folder), models)
+		s.mutex.Lock()
+		s.shares[key] = shares
+		s.mutex.Unlock()
+	}
+	return shares.Of(model)
+}
+
+// holdsModels tells whether a folder has files of the model's kind, to which its images would belong.
+func (s *Set) holdsModels(folder, model string) bool {
+	return slices.ContainsFunc(s.List(folder), func(file string) bool { return Extension(file) == Extension(model) })
+}
+
+func (s *Set) imagesIn(folder string) []string {
+	images := slices.Clone(s.List(folder))
+	for _, name := range imageFolders {
+		images = append(images, s.List(s.subfolder(folder, name))...)
+	}
+	return slices.DeleteFunc(images, func(file string) bool { return !IsImage(file) })
+}
