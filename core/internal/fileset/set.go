@@ -24,13 +24,13 @@ type File struct {
 
 // Set is safe for concurrent use.
 type Set struct {
-	files    fs.FS
-	given    []File
-	isGiven  map[string]bool
-	base     []string // the folders that all inputs lie in
-	zipped   map[string]zipEntry
-	zips     map[string]bool
-	
+	files   fs.FS
+	given   []File
+	isGiven map[string]bool
+	base    []string // the folders that all inputs lie in
+	zipped  map[string]zipEntry
+	zips    map[string]bool
+
 	mutex    sync.Mutex
 	listings map[string]listing
 	indexes  map[string]index // of everything below a folder
