@@ -57,7 +57,7 @@ func (l *library) statement(line []byte) {
 			values: map[string]vmath.Vec3{}, maps: map[string]string{},
 		})
 	case len(l.definitions) == 0:
-		l.fromBlender = l.fromBlender || keyword == "#" && strings.HasPrefix(argument(line, at), "Blender ")
+		l.fromBlender = l.fromBlender || keyword == "#" && strings.HasPrefix(argument(line, at), "Blender")
 	case keyword == "" || keyword[0] == '#':
 	case !l.definitions[len(l.definitions)-1].set(keyword, line, at):
 		l.log.WarnAbout("mtl-unknown-statement", 1, shortened(keyword),

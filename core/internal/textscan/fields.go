@@ -75,7 +75,7 @@ func punctuatedFloat(text []byte, start int, value float64, end int) (float64, i
 		if after > end && text[after] <= ' ' {
 			return withComma, after
 		}
-		if after < end {
+		if after <= end && end > start {
 			return value, end + 1
 		}
 	}

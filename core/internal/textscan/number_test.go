@@ -86,6 +86,22 @@ func TestFloats(t *testing.T) {
 	}
 }
 
+func TestIntTriples(t *testing.T) {
+	for _, c := range []struct{ line, rest, want string }{
+		{"1 2/3  4//5\t6/7/8 ", "", "[1 0 0 2 3 0 4 0 5 6 7 8]"},
+		{"-1/+2/-3 12345678/1234567/123456789012", "# note", "[-1 2 -3 12345678 1234567 123456789012]"},
+		{"1/ ", "2/3/4/5", "[1 0 0]"},
+		{"1 ", "2.5", "[1 0 0]"},
+		{"", "\\", "[]"},
+	} {
+		for _, tail := range tails {
+			if values, end := IntTriples([]byte(c.line+c.rest+"\n"+tail), 0, nil); fmt.Sprint(values) != c.want || end != len(c.line) {
+				t.Errorf("%q gives %v and ends at %d", c.line+c.rest, values, end)
+			}
+		}
+	}
+}
+
 var (
 	decimalNumber = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`)
 	wholeNumber   = regexp.MustCompile(`^[-+]?\d+`)
