@@ -1,0 +1,53 @@
+//go:build js
+
+// Wasm is the core as a WebAssembly program. web/src/engine/worker.js runs it and makes its calls.
+package main
+
+import "github.com/meshferry/meshferry/core"
+
+type openRequest struct {
+	// Paths names the host's files, in the order of their numbers.
+	Paths  []string `json:"paths"`
+	Inputs []string `json:"inputs"`
+}
+
+type modelsRequest struct {
+	Options core.Options `json:"options"`
+}
+
+type convertRequest struct {
+	Model   core.Model   `json:"model"`
+	Options core.Options `json:"options"`
+}
+
+// A session works on one batch at a time.
+type session struct {
+	host  host
+	batch *core.Batch
+}
+
+func main() {
+	s := &session{host: findHost()}
+	export("open", s.open)
+	export("models", s.models)
+	export("convert", s.convert)
+	select {}
+}
+
+func (s *session) open(request openRequest) any {
+	s.batch = core.Open(newTree(request.Paths, s.host), request.Inputs...)
+	return nil
+}
+
+func (s *session) models(request modelsRequest) any {
+	return append([]core.Model{}, s.batch.Models(request.Options)...)
+}
+
+func (s *session) convert(request convertRequest) any {
+	request.Options.OnProgress = s.host.progress
+	result := s.batch.Convert(request.Model, request.Options)
+	for _, output := range result.Outputs {
+		s.host.deliver(output.Name, output.Data)
+	}
+	return result
+}

@@ -1,0 +1,77 @@
+//go:build js
+
+package main
+
+// Every value that crosses between Go and JavaScript does so in this file: options and reports as JSON
+// text, and the bytes of files by one copy.
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"runtime"
+	"strings"
+	"syscall/js"
+	"unsafe"
+)
+
+// A host is the object through which the worker gives files and takes results.
+type host struct{ object js.Value }
+
+func findHost() host { return host{js.Global().Get("meshferryHost")} }
+
+// export gives the host a function from the JSON of a request to the JSON of a reply.
+func export[Request any](name string, handle func(Request) any) {
+	findHost().object.Get("calls").Set(name, js.FuncOf(func(_ js.Value, args []js.Value) any {
+		return answer(args[0].String(), handle)
+	}))
+}
+
+// answer replies with {"value": ...}, or with {"invalid": "why"} when the request has a field that is
+// unknown or of the wrong type.
+func answer[Request any](text string, handle func(Request) any) string {
+	var request Request
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&request); err != nil {
+		return encode("invalid", describe(err))
+	}
+	return encode("value", handle(request))
+}
+
+func describe(err error) string {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return wrong.Field + " cannot be this " + wrong.Value
+	}
+	return strings.Replace(err.Error(), "json: unknown field", "there is no option", 1)
+}
+
+func encode(key string, value any) string {
+	text, err := json.Marshal(map[string]any{key: value})
+	if err != nil {
+		// Only a number that is not finite can cause this. The worker reports a panic as an internal error.
+		panic(err)
+	}
+	return string(text)
+}
+
+func (h host) progress(done float64) { h.object.Call("progress", done) }
+
+// deliver lets the host make a File straight from Go's memory, which saves a second copy of the output.
+func (h host) deliver(name string, data []byte) {
+	h.object.Call("deliver", name, uintptr(unsafe.Pointer(unsafe.SliceData(data))), len(data))
+	runtime.KeepAlive(data)
+}
+
+func (h host) size(file int) int64 { return int64(h.object.Call("size", file).Float()) }
+
+func (h host) read(file int, into []byte, offset int64) (int, error) {
+	bytes := h.object.Call("read", file, offset, len(into))
+	if bytes.Type() == js.TypeString {
+		return 0, errors.New(bytes.String())
+	}
+	if n := js.CopyBytesToGo(into, bytes); n > 0 {
+		return n, nil
+	}
+	return 0, io.EOF
+}

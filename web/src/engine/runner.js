@@ -1,0 +1,90 @@
+import { loadProgram } from "./program.js";
+
+/** @import { Answer, Call, Reply, Request } from "./protocol.js" */
+
+// WebAssembly never gives memory back, so a worker that has grown past this is replaced.
+const MOST_MEMORY_KEPT = 192 << 20;
+
+/** The end of a worker in the middle of a call. */
+export class Crash extends Error {
+  /** @param {string} account what Go printed, or what the browser threw */
+  constructor(account) {
+    super(account.trim().split("\n")[0]);
+    this.outOfMemory = /out of memory|cannot allocate|allocation failed/i.test(account);
+  }
+}
+
+/** Owns one worker, and makes one call at a time on it. */
+export class Runner {
+  /** @type {object | undefined} the batch whose files the worker has */
+  batch;
+  /** @type {Worker | undefined} */
+  #worker;
+  #started = this.#start();
+  #stopped = false;
+  #memory = 0;
+  /** @type {(reason: unknown) => void} */
+  #fail = () => {};
+
+  get reusable() {
+    return !this.#stopped && this.#memory <= MOST_MEMORY_KEPT;
+  }
+
+  constructor() {
+    this.#started.catch(() => this.stop());
+  }
+
+  async #start() {
+    const { module, script } = await loadProgram();
+    if (this.#stopped) return;
+    this.#worker = new Worker(script, { name: "meshferry" });
+    await this.#exchange({ module });
+  }
+
+  /**
+   * @param {Call} call
+   * @param {object} request
+   * @param {{ files?: File[], onProgress?: (done: number) => void }} [extras]
+   * @returns {Promise<{ value: any, outputs: File[] }>}
+   */
+  async call(call, request, { files, onProgress } = {}) {
+    await this.#started;
+    const { reply, outputs, memory } = await this.#exchange({ call, json: JSON.stringify(request), files }, onProgress);
+    this.#memory = memory;
+    const { value, invalid } = JSON.parse(reply);
+    if (invalid) throw new TypeError(invalid);
+    return { value, outputs };
+  }
+
+  /** A Go call sees no messages, so ending the worker is the only way to cancel it. */
+  stop() {
+    this.#stopped = true;
+    this.#worker?.terminate();
+    this.#fail(new Crash("the worker was stopped"));
+  }
+
+  /**
+   * @param {Request} request
+   * @param {(done: number) => void} [onProgress]
+   * @returns {Promise<Reply>}
+   */
+  #exchange(request, onProgress) {
+    return new Promise((resolve, reject) => {
+      this.#fail = reject;
+      const worker = this.#worker;
+      if (!worker || this.#stopped) return this.stop();
+      /** @param {string} account */
+      const crash = (account) => {
+        reject(new Crash(account));
+        this.stop();
+      };
+      worker.onerror = (event) => crash(event.message ?? "the browser refused to start a worker");
+      worker.onmessage = (/** @type {MessageEvent<Answer>} */ { data }) => {
+        if ("progress" in data) onProgress?.(data.progress);
+        else if ("crash" in data) crash(data.crash);
+        else resolve(data);
+      };
+      worker.postMessage(request);
+    });
+  }
+}
