@@ -1,12 +1,54 @@
+LINTER_VERSION := v2.15.0
+LINTER := .tools/golangci-lint
 PACKAGES := web/node_modules/.package-lock.json
+WASM := GOOS=js GOARCH=wasm
+# Go's runner for wasm refuses an environment of more than a few kilobytes.
+WASM_TEST = $(WASM) go test -exec "env -i 'PATH=$(dir $(shell node -p process.execPath)):/usr/bin:/bin' '$(shell go env GOROOT)/lib/wasm/go_js_wasm_exec'"
 
-.PHONY: site cli
+.PHONY: run site cli test test-go test-web lint bench dist clean options
 
-site: $(PACKAGES)
+run: site
+	@node web/tools/serve.js
+
+site: options
 	node web/tools/build.js
 
 cli:
 	go build -trimpath -o bin/ ./core/cmd/meshferry
 
+test: test-go test-web
+
+test-go:
+	go test ./...
+	$(WASM_TEST) ./wasm
+
+test-web: site cli
+	node web/tools/browser.js
+	node --test --test-concurrency=1 --test-reporter=spec web/test/*.test.js
+
+lint: options $(LINTER)
+	$(LINTER) run
+	$(WASM) $(LINTER) run ./wasm/...
+	cd web && npx eslint --max-warnings 0 .
+	cd web && npx tsc && npx tsc -p src/service-worker && npx tsc -p tools
+
+# Natively, then as wasm, which is what the page runs. BENCH narrows the choice.
+BENCH := .
+bench:
+	go test -p 1 -run '^$$' -bench '$(BENCH)' ./...
+	$(WASM_TEST) -p 1 -run '^$$' -bench '$(BENCH)' ./core/internal/...
+
+dist: site
+	node web/tools/dist.js
+
+clean:
+	rm -rf bin dist web/build web/dist
+
+options: $(PACKAGES)
+	node web/tools/options.js
+
 $(PACKAGES): web/package-lock.json
-	npm ci --prefix web --ignore-scripts
+	npm ci --prefix web --ignore-scripts --include=dev --loglevel=error
+
+$(LINTER):
+	GOBIN="$(CURDIR)/.tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)

@@ -1,15 +1,49 @@
 // Builds the static site into dist/.
 
-import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, rmSync } from "node:fs";
-import { build } from "esbuild";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as esbuild from "esbuild";
+import { SAMPLES } from "../src/page/samples.js";
+import { go, ROOT, WASM_TARGET, WEB } from "./go.js";
+import { decoderNotices, goNotices, noticesText, npmNotices } from "./notices.js";
+import { writeServiceWorker } from "./service-worker.js";
 
-process.chdir(`${import.meta.dirname}/..`);
-const go = (args, env) => execFileSync("go", args, { cwd: "..", env: { ...process.env, ...env }, encoding: "utf8" }).trim();
-rmSync("dist", { recursive: true, force: true });
-mkdirSync("dist");
-go(["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", "web/build/meshferry.wasm", "./wasm"], { GOOS: "js", GOARCH: "wasm" });
-cpSync("build/meshferry.wasm", "dist/meshferry.wasm");
-const banner = { js: readFileSync(`${go(["env", "GOROOT"])}/lib/wasm/wasm_exec.js`, "utf8") };
-await build({ entryPoints: ["src/engine/worker.js"], outfile: "dist/meshferry-worker.js", bundle: true, banner });
-await build({ entryPoints: ["src/meshferry.js"], outfile: "dist/meshferry.js", bundle: true, format: "esm" });
+const DIST = join(WEB, "dist");
+const DRACO = join(WEB, "node_modules/three/examples/jsm/libs/draco/gltf");
+
+/** @param {esbuild.BuildOptions} options */
+const bundle = (options) =>
+  esbuild.build({ absWorkingDir: WEB, outdir: DIST, bundle: true, format: "esm", legalComments: "none", ...options, metafile: true });
+
+async function buildModule() {
+  // Outside dist/, where go finds it up to date the next time.
+  const wasm = join(WEB, "build/meshferry.wasm");
+  go(["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "./wasm"], WASM_TARGET);
+  cpSync(wasm, join(DIST, "meshferry.wasm"));
+
+  const goRuntime = readFileSync(join(go(["env", "GOROOT"]), "lib/wasm/wasm_exec.js"), "utf8");
+  await bundle({ entryPoints: { "meshferry-worker": "src/engine/worker.js" }, format: "iife", banner: { js: goRuntime } });
+  await bundle({ entryPoints: ["src/meshferry.js"] });
+
+  const api = readFileSync(join(WEB, "src/api.d.ts"), "utf8").replace(/^.*type \{ Options \}.*\n/gm, "");
+  writeFileSync(join(DIST, "meshferry.d.ts"), `${api.trimStart()}\n${readFileSync(join(WEB, "build/options.d.ts"), "utf8")}`);
+}
+
+/** @returns {Promise<string[]>} the files that went into the page's scripts */
+async function buildPage() {
+  cpSync(join(WEB, "public"), DIST, { recursive: true });
+  cpSync(join(WEB, "index.html"), join(DIST, "index.html"));
+  for (const name of ["draco_decoder.wasm", "draco_wasm_wrapper.js"]) cpSync(join(DRACO, name), join(DIST, "decoders", name));
+  for (const [name, source] of SAMPLES.flatMap(({ files }) => Object.entries(files))) {
+    cpSync(join(ROOT, "testdata", source), join(DIST, "samples", name));
+  }
+  const { metafile } = await bundle({ entryPoints: { app: "src/app.js", style: "style.css" }, splitting: true, minify: true });
+  return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+}
+
+rmSync(DIST, { recursive: true, force: true });
+await buildModule();
+const inputs = await buildPage();
+const notices = [...goNotices("./wasm", WASM_TARGET), ...npmNotices(inputs), ...decoderNotices()];
+writeFileSync(join(DIST, "NOTICES.txt"), noticesText(notices));
+await writeServiceWorker(DIST);

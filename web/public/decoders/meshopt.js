@@ -1,0 +1,1 @@
+// model-viewer has the meshopt decoder built in, and turns it on once this script has loaded.

@@ -1,0 +1,64 @@
+import generated from "../../build/option-specs.json" with { type: "json" };
+
+/** @import { Options, Report } from "../api.js" */
+
+/**
+ * An option as core/options.go defines it.
+ * @typedef {object} Spec
+ * @property {keyof Options} name
+ * @property {string} flag
+ * @property {"boolean" | "number" | "integer" | "choice" | "pairs"} kind
+ * @property {string} label
+ * @property {string} help
+ * @property {"" | "csv" | "fbx" | "skin" | "mesh"} [for]
+ * @property {string[]} [choices] the first is the default
+ * @property {string[]} [keys]
+ * @property {number} [above]
+ * @property {number} [below]
+ */
+
+export const SPECS = /** @type {Spec[]} */ (generated);
+
+/** The options that choose the kind of output. They hold for all models, and stand beside the download button. */
+export const OUTPUT_SPECS = SPECS.filter((spec) => spec.name === "format" || spec.for === "mesh");
+
+/** The options of one model that have a single value. Combining is done in the list of models. */
+export const MODEL_SPECS = SPECS.filter((spec) => !OUTPUT_SPECS.includes(spec) && spec.kind !== "pairs" && spec.name !== "combine");
+
+/** @param {string} name */
+export const specOf = (name) => SPECS.find((spec) => spec.name === name);
+
+/**
+ * @param {Spec} spec
+ * @param {Report} report
+ */
+export function appliesTo(spec, report) {
+  if (spec.for === "skin") return report.counts.joints > 0;
+  return !spec.for || report.sources.some((source) => source.format === spec.for);
+}
+
+/**
+ * Whether a value is one that a single-valued option takes.
+ * @param {Spec} spec
+ * @param {unknown} value
+ */
+export function accepts(spec, value) {
+  if (spec.kind === "boolean") return typeof value === "boolean";
+  if (spec.kind === "choice") return spec.choices?.some((choice) => choice === value) ?? false;
+  if (typeof value !== "number" || (spec.kind === "integer" && !Number.isSafeInteger(value))) return false;
+  return value > (spec.above ?? -Infinity) && value < (spec.below ?? Infinity);
+}
+
+/**
+ * The given options among some specs, without those at their default.
+ * @param {Spec[]} specs
+ * @param {Partial<Record<keyof Options, unknown>>} options
+ * @returns {Options}
+ */
+export function pick(specs, options) {
+  const chosen = specs.filter(({ name, kind, choices }) => {
+    const value = options[name];
+    return value && value !== choices?.[0] && (kind !== "pairs" || Object.keys(value).length > 0);
+  });
+  return Object.fromEntries(chosen.map(({ name }) => [name, options[name]]));
+}

@@ -1,0 +1,75 @@
+// All that the page knows of <model-viewer>. It is large, so the page loads this file on demand.
+
+import { ModelViewerElement } from "@google/model-viewer";
+import { $needsRender, $renderer, $scene } from "@google/model-viewer/lib/model-viewer-base.js";
+import { applyAid } from "./aids.js";
+
+/** @import { Aid } from "./aids.js" */
+
+// The element reads this when it is made, and would otherwise take its decoders from a CDN. The meshopt
+// decoder is part of the bundle, but stays off until some script has loaded in its name.
+const decoders = new URL("decoders/", import.meta.url).href;
+Object.assign(globalThis, { ModelViewerElement: { dracoDecoderLocation: decoders, meshoptDecoderLocation: `${decoders}meshopt.js` } });
+
+const HOME_ORBIT = "25deg 72deg auto";
+
+export class Viewer {
+  element = new ModelViewerElement();
+  /** @type {Aid} */
+  #aid = "shaded";
+
+  constructor() {
+    ModelViewerElement.modelCacheSize = 0;
+    Object.assign(this.element, {
+      loading: "eager",
+      cameraControls: true,
+      interactionPrompt: "none",
+      touchAction: "pan-y",
+      minCameraOrbit: "auto 0deg 5%",
+      maxCameraOrbit: "auto 180deg 400%",
+      cameraOrbit: HOME_ORBIT,
+      animationCrossfadeDuration: 0,
+    });
+    // An empty element in this slot takes the place of the built-in progress bar.
+    this.element.append(Object.assign(document.createElement("span"), { slot: "progress-bar" }));
+  }
+
+  /**
+   * @param {Blob} glb
+   * @param {{ name: string, keepAngle: boolean, signal: AbortSignal }} how
+   */
+  async show(glb, { name, keepAngle, signal }) {
+    const { element } = this;
+    if (!element[$renderer].canRender) throw new Error("WebGL is off in this browser");
+    const { theta, phi } = element.getCameraOrbit();
+    const url = URL.createObjectURL(glb);
+    signal.addEventListener("abort", () => URL.revokeObjectURL(url));
+    Object.assign(element, { src: url, alt: `Preview of ${name}`, animationName: undefined, variantName: null });
+    await new Promise((resolve, reject) => {
+      signal.addEventListener("abort", () => reject(signal.reason));
+      element.addEventListener("load", (event) => /** @type {CustomEvent} */ (event).detail.url === url && resolve(url), { signal });
+      element.addEventListener("error", () => reject(new Error("the viewer cannot display this model")), { signal });
+    });
+    this.setAid(this.#aid);
+    this.resetView(keepAngle ? `${theta}rad ${phi}rad auto` : HOME_ORBIT);
+    element.jumpCameraToGoal();
+  }
+
+  resetView(orbit = HOME_ORBIT) {
+    Object.assign(this.element, { cameraOrbit: orbit, cameraTarget: "auto auto auto", fieldOfView: "auto" });
+  }
+
+  /** @param {Aid} aid */
+  setAid(aid) {
+    this.#aid = aid;
+    for (const model of this.element[$scene].models) applyAid(model, aid);
+    this.element[$needsRender]();
+  }
+
+  /** @param {number} index */
+  async playClip(index) {
+    this.element.animationName = String(index);
+    await this.element.updateComplete;
+    this.element.play();
+  }
+}
