@@ -41,11 +41,16 @@ type parser struct {
 
 func parse(r io.Reader, size int64, log *diag.Log) (*parser, error) {
 	p := &parser{log: log, outline: newOutline()}
+	values := newForecast(&p.positions, &p.uvs, &p.normals, &p.colors)
+	indices := newForecast(&p.points, &p.uvIndex, &p.normalIndex, &p.ends, &p.partIndex, &p.smoothingGroups)
 	chunks := textscan.NewChunks(r)
 	for text := chunks.Next(); text != nil; text = chunks.Next() {
 		if err := p.lines(text); err != nil {
 			return nil, err
 		}
+		chunksLeft := float64(size-chunks.Consumed()) / float64(len(text))
+		values.update(chunksLeft)
+		indices.update(chunksLeft)
 		log.Progress(parseShare * float64(chunks.Consumed()) / float64(size+1))
 	}
 	if err := chunks.Err(); err != nil {
@@ -122,9 +127,9 @@ func (p *parser) position(text []byte, at int) (int, bool) {
 			alpha = float32(n[6])
 		}
 		p.colors = plain.Pad(p.colors, len(p.positions)/3*4, plain.Unset)
-		p.colors = append(plain.Room(p.colors, 4), float32(n[3]), float32(n[4]), float32(n[5]), alpha)
+		p.colors = append(p.colors, float32(n[3]), float32(n[4]), float32(n[5]), alpha)
 	}
-	p.positions = append(plain.Room(p.positions, 3),
+	p.positions = append(p.positions,
 		float32(n[0]-p.origin[0]), float32(n[1]-p.origin[1]), float32(n[2]-p.origin[2]))
 	return end, true
 }
@@ -136,7 +141,7 @@ func (p *parser) uv(text []byte, at int) (int, bool) {
 	if count < 1 || !endsStatement(text[end]) {
 		return end, false
 	}
-	p.uvs = append(plain.Room(p.uvs, 2), float32(n[0]), float32(1-n[1]))
+	p.uvs = append(p.uvs, float32(n[0]), float32(1-n[1]))
 	return end, true
 }
 
@@ -146,7 +151,7 @@ func (p *parser) normal(text []byte, at int) (int, bool) {
 	if count < 3 || !endsStatement(text[end]) {
 		return end, false
 	}
-	p.normals = append(plain.Room(p.normals, 3), float32(n[0]), float32(n[1]), float32(n[2]))
+	p.normals = append(p.normals, float32(n[0]), float32(n[1]), float32(n[2]))
 	return end, true
 }
 
@@ -195,15 +200,14 @@ func (p *parser) addPolygon(triples []int64) {
 	if p.smoothing != 0 {
 		part.smooth = true
 	}
-	p.ends = append(plain.Room(p.ends, 1), int32(len(p.points)))
-	p.partIndex = append(plain.Room(p.partIndex, 1), p.currentPart)
-	p.smoothingGroups = append(plain.Room(p.smoothingGroups, 1), p.smoothing)
+	p.ends = append(p.ends, int32(len(p.points)))
+	p.partIndex = append(p.partIndex, p.currentPart)
+	p.smoothingGroups = append(p.smoothingGroups, p.smoothing)
 }
 
 // appendIndices takes every third number. Those of a file count from 1, or back from the `known` items that
 // have been read; 0 becomes absent, and one that cannot exist becomes too large to.
 func appendIndices(indices []int32, numbers []int64, known int) []int32 {
-	indices = plain.Room(indices, len(numbers))
 	for i := 0; i < len(numbers); i += 3 {
 		index := numbers[i] - 1
 		if uint64(numbers[i]) > math.MaxInt32 {
