@@ -1,0 +1,126 @@
+package curve
+
+import (
+	"math"
+	"slices"
+)
+
+// A stretch with more frames than this is sampled at its keys, and then only as finely as it needs.
+const maxFrames = 1 << 16
+
+// gap returns the shortest time between two samples, which is what a step takes. It is too short to
+// see, yet long enough to survive as float32 seconds.
+func (b *Baker) gap(time int64) int64 { return max(Second/20000, (time-b.Start)>>18) }
+
+// planTimes lists the times to sample, from Start to Stop, at least half a gap apart.
+func (b *Baker) planTimes(curves []*Curve) {
+	b.plan = append(b.plan[:0], b.Start, b.Stop)
+	from, to := b.Stop, b.Start
+	var previous *Curve
+	for _, c := range curves {
+		first, last := c.times[0], c.times[len(c.times)-1]
+		if c.Before.moves() {
+			first = b.Start
+		}
+		if c.After.moves() {
+			last = b.Stop
+		}
+		from, to = min(from, first), max(to, last)
+		if b.Budget -= len(c.times); b.Budget < 0 {
+			return
+		}
+		if previous == nil || !c.keyedLike(previous) {
+			b.planKeys(c)
+		}
+		previous = c
+	}
+	b.plan = append(b.plan, b.clamp(from), b.clamp(to))
+	b.sortPlan()
+	b.planFrames(max(from, b.Start), min(to, b.Stop))
+}
+
+func (b *Baker) clamp(time int64) int64 { return min(max(time, b.Start), b.Stop) }
+
+// keyedLike tells whether a curve needs no times but those of another, as is usual for x, y and z.
+func (c *Curve) keyedLike(other *Curve) bool {
+	return c.segments == nil && !c.Before.repeats() && !c.After.repeats() && slices.Equal(c.times, other.times)
+}
+
+func (b *Baker) planKeys(c *Curve) {
+	add := func(time int64, jumpsBefore, jumpsAfter bool) {
+		if jumpsBefore {
+			b.plan = append(b.plan, b.clamp(time-b.gap(time)))
+		}
+		if jumpsBefore || jumpsAfter || !b.FixedRate {
+			b.plan = append(b.plan, b.clamp(time))
+		}
+		if jumpsAfter {
+			b.plan = append(b.plan, b.clamp(time+b.gap(time)))
+		}
+	}
+	last := len(c.times) - 1
+	for key, time := range c.times {
+		add(time, c.jumps(key-1, hold) || key == 0 && c.Before.repeats(), c.jumps(key, holdNext) || key == last && c.After.repeats())
+	}
+	stepped := slices.ContainsFunc(c.segments, func(s segment) bool { return s.kind >= hold })
+	addRepeated := func(time int64) bool {
+		jumps := stepped || (time-c.times[0])%c.period() == 0
+		add(time, jumps, jumps)
+		b.Budget--
+		b.allowance -= 3
+		b.starved = b.starved || b.allowance < 0
+		return b.allowance >= 0
+	}
+	c.repetitions(c.Before, 0, b.Stop, b.Start, addRepeated)
+	c.repetitions(c.After, last, b.Start, b.Stop, addRepeated)
+}
+
+// jumps tells whether the segment after a key is a step of that kind.
+func (c *Curve) jumps(key int, kind segmentKind) bool {
+	if key < 0 || key+1 >= len(c.times) || c.values[key] == c.values[key+1] {
+		return false
+	}
+	return c.times[key] == c.times[key+1] || c.segments != nil && c.segments[key].kind == kind
+}
+
+func (b *Baker) sortPlan() {
+	slices.Sort(b.plan)
+	spaced := b.plan[:1]
+	for _, time := range b.plan[1:] {
+		if time-spaced[len(spaced)-1] > b.gap(time)/2 {
+			spaced = append(spaced, time)
+		}
+	}
+	if len(spaced) > 1 {
+		spaced[len(spaced)-1] = b.Stop
+	}
+	b.plan = spaced
+}
+
+// planFrames adds the frames between two times, except those that a planned time is next to.
+func (b *Baker) planFrames(from, to int64) {
+	if from >= to {
+		return
+	}
+	step, limit := float64(Second)/b.Rate, min(maxFrames, b.allowance/4)
+	if b.FixedRate {
+		limit = b.allowance
+	}
+	if frames := float64(to-from) / step; frames > float64(limit) {
+		step = float64(to-from) / float64(max(limit/16, 1))
+		b.starved = b.starved || b.FixedRate
+	}
+	frame := math.Ceil(float64(from-b.Start) / step)
+	merged := append(b.merged[:0], b.plan[0])
+	for _, planned := range b.plan[1:] {
+		for ; frame*step < float64(min(planned, to)-b.Start); frame++ {
+			time := b.Start + int64(frame*step+0.5)
+			if gap := b.gap(time); time-merged[len(merged)-1] > gap && planned-time > gap {
+				merged = append(merged, time)
+				b.allowance--
+			}
+		}
+		merged = append(merged, planned)
+	}
+	b.plan, b.merged = merged, b.plan
+}
