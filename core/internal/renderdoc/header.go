@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/textscan"
 )
 
 const (
@@ -144,16 +145,10 @@ func (h *header) attributes() []*attribute {
 	return attributes
 }
 
-// cutLine takes the first line off a text whose lines end in LF, CRLF or CR.
+// cutLine takes the first line off a chunk.
 func cutLine(text []byte) (line, rest []byte) {
-	end := bytes.IndexAny(text, "\r\n")
-	if end < 0 {
-		return text, nil
-	}
-	if bytes.HasPrefix(text[end:], []byte("\r\n")) {
-		return text[:end], text[end+2:]
-	}
-	return text[:end], text[end+1:]
+	end := textscan.LineEnd(text, 0)
+	return text[:end], text[textscan.NextLine(text, end):]
 }
 
 // splitCells returns a line's cells without padding and quotes, and without the empty ones at its end.

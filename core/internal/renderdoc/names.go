@@ -2,6 +2,7 @@ package renderdoc
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -80,6 +81,12 @@ func wordsOf(name string) []string {
 // stem returns a name in lower case without the number at its end.
 func stem(name string) string { return strings.TrimRight(strings.ToLower(name), "0123456789") }
 
+// numberOf returns the number at the end of a name, or 0.
+func numberOf(name string) int {
+	number, _ := strconv.Atoi(name[len(strings.TrimRight(name, "0123456789")):])
+	return number
+}
+
 // namesClipPosition reports whether a name is one that only a shader's output position has.
 func namesClipPosition(name string) bool {
 	name = stem(name)
@@ -87,7 +94,13 @@ func namesClipPosition(name string) bool {
 		name == "_output" || strings.HasSuffix(name, "._child") && strings.HasPrefix(name, "_sig")
 }
 
-// graphicsAPI returns "Direct3D", "Vulkan" or "OpenGL". A shader's own names can also come from Vulkan.
+const (
+	direct3D = "Direct3D"
+	openGL   = "OpenGL"
+	vulkan   = "Vulkan"
+)
+
+// graphicsAPI tells the API from the names. A shader's own names are taken for OpenGL, though Vulkan can keep them too.
 func graphicsAPI(attributes []*attribute) string {
 	named := func(stems ...string) int {
 		return slices.IndexFunc(attributes, func(a *attribute) bool { return slices.Contains(stems, stem(a.name)) })
@@ -100,17 +113,17 @@ func graphicsAPI(attributes []*attribute) string {
 	bare := named("position", "positiont")
 	switch {
 	case slices.ContainsFunc(attributes, compiled):
-		return "Vulkan"
+		return vulkan
 	case named("gl_position") >= 0:
-		return "OpenGL"
+		return openGL
 	case named("sv_position", "attribute", "attrib") >= 0 || onlyTexCoords:
-		return "Direct3D"
+		return direct3D
 	case bare >= 0 && (named("uv") < 0 || strings.HasPrefix(attributes[bare].name, "POSITION")):
-		return "Direct3D"
+		return direct3D
 	case named("pos") >= 0 && named("texcoord") >= 0:
-		return "Direct3D"
+		return direct3D
 	}
-	return "OpenGL"
+	return openGL
 }
 
 // engineOf returns the preset of the engine that the names look like, or "".

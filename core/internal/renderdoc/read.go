@@ -1,8 +1,9 @@
-// Package renderdoc reads the CSV tables that RenderDoc's Mesh Viewer exports.
+// Package renderdoc reads the CSV tables that RenderDoc's Mesh Viewer exports. A table says neither what its
+// columns mean nor how its rows join, so both are inferred from samples, and each conclusion is reported.
 package renderdoc
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -34,47 +35,81 @@ type Draw struct {
 	OpenGL bool
 }
 
-// Pair groups CSVs into draws.
-func Pair(_ *fileset.Set, paths []string) [][]string { return slices.Collect(slices.Chunk(paths, 1)) }
-
-// Read converts a triangle list whose columns have telling names.
+// Read converts one CSV, or a VS Input and its VS Output. Once the tables are read, the Draw comes back with its
+// Attributes even beside an error, so that the user can correct their roles.
 func Read(files *fileset.Set, paths []string, options Options, log *diag.Log) (*Draw, error) {
-	t, err := readTable(files, paths[0], log, log.Progress)
+	t, api, err := readTables(files, paths, log)
 	if err != nil {
 		return nil, err
 	}
-	draw := &Draw{Attributes: map[string][]Attribute{}, OpenGL: graphicsAPI(t.attributes) == "OpenGL"}
-	g := &scene.Geometry{Indices: slices.DeleteFunc(t.rows, func(v uint32) bool { return v == restart })}
-	g.Indices = g.Indices[:len(g.Indices)/3*3]
-	for _, a := range t.attributes {
-		report := Attribute{Name: a.name, Reason: "By its name."}
-		width := []int{0, 3, 3, 4, 2, 4, 0, 0, 0, 0, 0}[a.says]
-		if width > 0 && width <= len(a.columns) && (a.says >= texCoord || g.Sets(scene.Semantic(a.says-1)) == 0) {
-			stream := scene.Stream{Semantic: scene.Semantic(a.says - 1), Width: width}
-			report.Role = []string{"", "position", "normal", "tangent", "uv", "color"}[a.says]
-			if a.says >= texCoord {
-				report.Role += string(rune('0' + g.Sets(stream.Semantic)))
-			}
-			for v := range t.vertices {
-				for i, column := range a.columns[:width] {
-					value := a.values[v*a.stride+column]
-					if a.says == texCoord && i == 1 && (options.FlipV == "yes" || draw.OpenGL && options.FlipV != "no") {
-						value = 1 - value
-					}
-					stream.Values = append(stream.Values, value)
-				}
-			}
-			g.Streams = append(g.Streams, stream)
+	m := newMapping(t, options, log)
+	s, err := m.convert(nameOf(t.path), api)
+	return &Draw{Scene: s, Attributes: m.report(), OpenGL: api == openGL}, err
+}
+
+// readTables returns the draw as one table, and the API that its names suggest.
+func readTables(files *fileset.Set, paths []string, log *diag.Log) (t *table, api string, err error) {
+	read := func(i int, warnings *diag.Log) (*table, error) {
+		return readTable(files, paths[i], warnings, func(done float64) { log.Progress(0.8 * (float64(i) + done) / float64(len(paths))) })
+	}
+	if t, err = read(0, log); err != nil {
+		return nil, "", err
+	}
+	api = graphicsAPI(t.attributes)
+	if len(paths) == 1 {
+		isOutput := t.isVSOutput()
+		for _, a := range t.attributes {
+			a.isOutput = isOutput
 		}
-		draw.Attributes[a.path] = append(draw.Attributes[a.path], report)
+		return t, api, nil
 	}
-	if g.VertexCount() == 0 {
-		return draw, diag.Malformed("no attribute holds positions; name one with --column position=NAME")
+	// The output has the same odd rows as the input, which need no second warning.
+	output, err := read(1, &diag.Log{})
+	if err != nil {
+		return nil, "", diag.InFile(paths[1], err)
 	}
-	mesh.Weld(g)
-	name := strings.TrimPrefix(fileset.Stem(paths[0]), "fbx_")
+	if ofOutput := graphicsAPI(output.attributes); ofOutput != openGL || len(t.attributes) == 0 || api == direct3D {
+		api = ofOutput
+	}
+	log.Note("paired", "%s was joined to it row by row, as the VS Output of the same draw.", paths[1])
+	return t, api, t.join(output)
+}
+
+func nameOf(path string) string {
+	name := fileset.Stem(path)
+	return cmp.Or(strings.TrimPrefix(name, "fbx_"), name)
+}
+
+// convert settles the roles, each from what the earlier ones leave, and builds the scene.
+func (m *mapping) convert(name, api string) (*scene.Scene, error) {
+	if err := m.applyChoices(); err != nil {
+		return nil, err
+	}
+	if err := m.findPosition(); err != nil {
+		return nil, err
+	}
+	g, err := m.assemble()
+	if err != nil {
+		return nil, err
+	}
+	m.findNormal()
+	m.findTangent()
+	m.findSkin()
+	m.findColors()
+	m.findUVs()
+	m.noteLens()
+
+	m.addStreams(g, m.flipsV(api))
+	m.orient(g)
+	m.warnOfUnused()
 	node := scene.NewNode(name)
 	node.Mesh = &scene.Mesh{Name: name, Primitives: []*scene.Primitive{{Geometry: g, Material: scene.NewMaterial("M_" + name)}}}
-	draw.Scene = &scene.Scene{Name: name, Roots: []*scene.Node{node}}
-	return draw, nil
+	s := &scene.Scene{Name: name, Roots: []*scene.Node{node}}
+	if len(m.joints) > 0 {
+		skin, root := identitySkin(name, m.bind(g))
+		node.Skin, s.Roots = skin, append(s.Roots, root)
+	}
+	mesh.Weld(g)
+	m.applyPreset(s)
+	return s, nil
 }

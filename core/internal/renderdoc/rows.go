@@ -144,6 +144,7 @@ func (s *scanner) finish(log *diag.Log) (*table, error) {
 	t.attributes = t.header.attributes()
 	for _, a := range t.attributes {
 		a.path, a.values, a.stride = t.path, t.values, len(t.columns)
+		a.profile()
 	}
 	return &t, nil
 }

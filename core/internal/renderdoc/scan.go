@@ -80,7 +80,7 @@ func (s *scanner) plainRow(text []byte) int {
 	text = text[at:]
 	seen := &s.recent.slots[int(index)&(len(s.recent.slots)-1)]
 	length := int(seen.length)
-	if seen.index != index || length == 0 || !startsWith(text, s.recent.text[seen.start:][:length]) || !endsLine(text[length]) {
+	if seen.index != index || length == 0 || !startsWith(text, s.recent.text[seen.start:][:length]) || !textscan.IsLineEnd(text[length]) {
 		if length = s.plainVertex(text); length == 0 {
 			return 0
 		}
@@ -88,10 +88,7 @@ func (s *scanner) plainRow(text []byte) int {
 		seen.vertex = uint32(s.vertices - 1)
 	}
 	s.addRow(row, seen.vertex)
-	if text[length] == '\r' && length+1 < len(text) && text[length+1] == '\n' {
-		length++
-	}
-	return at + length + 1
+	return at + textscan.NextLine(text, length)
 }
 
 // plainVertex adds the values that text starts with, and returns their length without the line end, or 0.
@@ -112,15 +109,13 @@ func (s *scanner) plainVertex(text []byte) int {
 		}
 		values[i], at = float32(value), end
 	}
-	if at < 0 || !endsLine(text[at]) {
+	if at < 0 || !textscan.IsLineEnd(text[at]) {
 		return 0
 	}
 	s.values = values
 	s.vertices++
 	return at
 }
-
-func endsLine(c byte) bool { return c == '\n' || c == '\r' }
 
 func (s *scanner) addRow(number int64, vertex uint32) {
 	if number != s.nextRow && len(s.rows) > 0 {

@@ -1,0 +1,129 @@
+package renderdoc
+
+import (
+	"slices"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/vmath"
+)
+
+// maxTraced bounds the attributes whose rows are traced in search of the position.
+const maxTraced = 16
+
+// A placement is where the positions come from.
+type placement struct {
+	*attribute
+	// unprojected is set when they are a clip position, and so end up in the camera's space.
+	unprojected bool
+}
+
+// findPosition settles the position, or refuses the draw.
+func (m *mapping) findPosition() error {
+	a, isChosen := m.chosen["position"]
+	if !isChosen {
+		a = m.storedPosition()
+	}
+	if !isChosen && a == nil && m.clip() != nil {
+		a = m.outputPosition()
+	}
+	if a == nil {
+		return diag.Malformed("no attribute holds positions (the file has %s); name one with --column position=NAME, or export the draw's VS Output", m.listNames())
+	}
+	m.place = placement{a, a == m.clip()}
+	return nil
+}
+
+// storedPosition looks among the attributes of a VS Input.
+func (m *mapping) storedPosition() *attribute {
+	named := m.first(func(a *attribute) bool {
+		return a.free() && !a.isOutput && a.says == position && a.width() >= 3 && !a.constant() && a.encoding == nil
+	})
+	if named != nil {
+		m.assign(named, "position", true, "Its name says so.")
+		return named
+	}
+	traced := 0
+	a := m.best(func(a *attribute) float64 {
+		if !couldBePosition(a) || traced == maxTraced {
+			return 0
+		}
+		traced++
+		return m.positionScore(a)
+	})
+	switch {
+	case a == nil:
+	case a.says == position:
+		m.assign(a, "position", true, "Its name says so.")
+	default:
+		m.assign(a, "position", false, "Of all attributes, its values join into the most likely shape.")
+	}
+	return a
+}
+
+// couldBePosition rules out what both name and values show to be something else.
+func couldBePosition(a *attribute) bool {
+	if a.isOutput || a.width() < 2 || a.constant() && a.says != position && a.vertices() > 1 {
+		return false
+	}
+	switch a.says {
+	case normal, tangent, bitangent:
+		return a.width() > 2 && a.encoding == nil
+	case texCoord:
+		return a.width() == 3 || a.width() == 4 && !a.varies[3]
+	case color:
+		return !a.within(0, 1) && !isByteColor(a)
+	case joints:
+		return !a.whole
+	case weights:
+		return !a.within(0, 1)
+	}
+	return true
+}
+
+// positionScore adds up the evidence. The strongest is that another attribute is the normal of the faces.
+func (m *mapping) positionScore(a *attribute) float64 {
+	t := newTrace(m.sample, a, m.attributes)
+	v := m.layout.judge(t)
+	score := 10 + 2*v.strength + t.compactness()
+	if v.mode == triangleList.mode {
+		s := t.surface(v.join)
+		shared, _ := s.sharing()
+		score += 4*above(t.support(&s), 0.5, 0.9) + shared
+	}
+	isFirst := a == m.attributes[0]
+	return score + bonus(a.says == position, 3) + bonus(isFirst, 0.75) + bonus(!a.within(0, 1), 0.75) -
+		bonus(a.says != position && a.says != unknown, 1) -
+		bonus(a.width() == 2, 1.5) - bonus(a.varies[3], 1) - bonus(a.encoding != nil, 2.5) -
+		bonus(a.inByteSteps() || isByteColor(a), 2) - bonus(a.width() > 2 && sumsToOne(a), 3)
+}
+
+// compactness is near 1 when rows mostly lie close to the one before, and 0 when they lie anywhere.
+func (t *trace) compactness() float64 {
+	var steps, spans []float64
+	for _, run := range t.runs {
+		for _, step := range t.steps(run) {
+			if length := step.Length(); length > 0 && vmath.Finite(length) {
+				steps = append(steps, length)
+			}
+		}
+	}
+	for i, point := range t.points {
+		if length := point.Sub(t.points[(i*7+len(t.points)/2)%len(t.points)]).Length(); length > 0 && vmath.Finite(length) {
+			spans = append(spans, length)
+		}
+	}
+	if len(steps) < 12 || len(spans) == 0 {
+		return 0
+	}
+	slices.Sort(steps)
+	slices.Sort(spans)
+	return max(1-steps[len(steps)/2]/spans[len(spans)/2], 0)
+}
+
+// positions returns three values for each vertex.
+func (m *mapping) positions() []float32 {
+	if m.place.unprojected {
+		return m.unproject()
+	}
+	return m.place.gather(3)
+}
