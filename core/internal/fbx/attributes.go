@@ -38,7 +38,7 @@ func (g *geometryReader) readAttributes() {
 // distinctSets leaves out the elements that repeat an earlier one's name, as exporters do for each layer.
 func (g *geometryReader) distinctSets(kind object.ElementKind) []object.Element {
 	var sets []object.Element
-	for _, e := range g.geometry.Elements(kind) {
+	for _, e := range g.Elements(g.geometry, kind) {
 		repeats := func(other object.Element) bool {
 			return other.Name == e.Name && (e.Name != "" || slices.Equal(other.Values.Raw(), e.Values.Raw()))
 		}
@@ -71,7 +71,7 @@ func flipV(uvs []float32) {
 }
 
 func (g *geometryReader) firstAttribute(kind object.ElementKind, semantic scene.Semantic) (mesh.Attribute, bool) {
-	if elements := g.geometry.Elements(kind); len(elements) > 0 {
+	if elements := g.Elements(g.geometry, kind); len(elements) > 0 {
 		return g.attribute(elements[0], semantic, 3)
 	}
 	return mesh.Attribute{}, false
@@ -110,7 +110,7 @@ func (g *geometryReader) attribute(e object.Element, semantic scene.Semantic, wi
 
 // smoothNormals computes normals from the smoothing element, if there is one.
 func (g *geometryReader) smoothNormals() (mesh.Attribute, bool) {
-	elements := g.geometry.Elements(object.Smoothing)
+	elements := g.Elements(g.geometry, object.Smoothing)
 	if len(elements) == 0 {
 		return mesh.Attribute{}, false
 	}

@@ -90,7 +90,7 @@ func (g *geometryReader) eachPolygon(visit func(polygon, start, end int)) {
 
 // perPolygon returns the first element of a kind as one number for each polygon, or nil.
 func (g *geometryReader) perPolygon(kind object.ElementKind) []int32 {
-	elements := g.geometry.Elements(kind)
+	elements := g.Elements(g.geometry, kind)
 	if len(elements) == 0 {
 		return nil
 	}

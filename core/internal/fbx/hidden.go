@@ -10,7 +10,11 @@ import (
 	"github.com/meshferry/meshferry/core/internal/vmath"
 )
 
-const hiddenScene = "Hidden"
+// The names of the alternate scenes, but for those of levels of detail.
+const (
+	hiddenScene   = "Hidden"
+	unplacedScene = "Unplaced"
+)
 
 // markHidden finds the nodes that the authoring program does not show.
 func (r *reader) markHidden() {
@@ -20,8 +24,14 @@ func (r *reader) markHidden() {
 	})
 	for _, n := range r.nodes {
 		invisible := n.model.Number("Visibility", 1) <= 0 || n.model.Number("Show", 1) == 0
-		if layer := n.model.Owner("CollectionExclusive"); invisible && !shownAtTimes[n.model] || layer != nil && layer.Number("Show", 1) == 0 {
+		switch layer := n.model.Owner("CollectionExclusive"); {
+		case invisible && !shownAtTimes[n.model]:
 			n.hiddenIn = hiddenScene
+		case n.model.IsNamesake:
+			n.hiddenIn = unplacedScene
+		case layer != nil && layer.Number("Show", 1) == 0:
+			r.log.WarnAbout("layer-shown", 1, n.model.Name,
+				"The display layer of {} is switched off, but layers belong to the editor, so it shows. To leave an object out, hide the object itself.")
 		}
 		attribute := n.model.Part("NodeAttribute")
 		hasLevels := attribute != nil && attribute.Kind == "LodGroup"
@@ -58,13 +68,21 @@ func (r *reader) setAsideHidden() {
 				alternate.Roots = append(alternate.Roots, r.detach(shown, worlds))
 			}
 		}
-		if n.hiddenIn == hiddenScene {
-			r.log.WarnAbout("hidden-node", 1, n.model.Name,
-				`The file hides {}, now in the extra scene "Hidden" without skin or animation. To keep an object in the model, show it before you export.`)
-		} else {
-			r.log.WarnAbout("level-of-detail", 1, n.model.Name,
-				`The lower levels of detail {} are in extra scenes ("LOD1" and so on), without skin or animation.`)
-		}
+		r.warnOfHidden(n)
+	}
+}
+
+func (r *reader) warnOfHidden(n *node) {
+	switch n.hiddenIn {
+	case hiddenScene:
+		r.log.WarnAbout("hidden-node", 1, n.model.Name,
+			`The file hides {}, now in the extra scene "Hidden" without skin or animation. To keep an object in the model, show it before you export.`)
+	case unplacedScene:
+		r.log.WarnAbout("name-repeated", 1, n.model.Name,
+			`This version of FBX connects objects by name, so it cannot say where a second {} belongs. That one is in the extra scene "Unplaced". Rename it, or export a newer version.`)
+	default:
+		r.log.WarnAbout("level-of-detail", 1, n.model.Name,
+			`The lower levels of detail {} are in extra scenes ("LOD1" and so on), without skin or animation.`)
 	}
 }
 

@@ -115,8 +115,11 @@ func (s *shapeReader) readChannel(o *object.Object, name string) {
 	if channel.percent = o.Record.Child(weightProperty).Number(0); o.Properties().Find(weightProperty) != nil {
 		channel.percent = o.Number(weightProperty, 0)
 	}
-	// Blender writes a weight for each vertex here instead.
 	percents := record.Numbers[float64](o.Record.Child("FullWeights"))
+	var mask []float64
+	if s.isFromBlender() {
+		mask, percents = percents, nil // It writes here how much of the shape each point gets.
+	}
 	for i, shape := range shapes {
 		at := stop{100 * float64(i+1) / float64(len(shapes)), len(s.set.names)}
 		if len(percents) == len(shapes) && percents[i] != 0 && vmath.Finite(percents[i]) {
@@ -128,18 +131,21 @@ func (s *shapeReader) readChannel(o *object.Object, name string) {
 		} else {
 			s.set.names = append(s.set.names, name+"@"+strconv.FormatFloat(at.percent, 'g', 4, 64))
 		}
-		s.addTarget(shape.Record)
+		s.addTarget(shape.Record, mask)
 	}
 	slices.SortStableFunc(channel.stops, func(a, b stop) int { return cmp.Compare(a.percent, b.percent) })
 	s.set.channels = append(s.set.channels, channel)
 }
 
-func (s *shapeReader) addTarget(shape record.Record) {
+func (s *shapeReader) addTarget(shape record.Record, mask []float64) {
 	points := record.Numbers[int32](shape.Child("Indexes"))
 	offsets, normals := record.Numbers[float32](shape.Child("Vertices")), record.Numbers[float32](shape.Child("Normals"))
 	points = points[:min(len(points), len(offsets)/3)]
 	if len(normals) < 3*len(points) || !slices.ContainsFunc(normals, func(value float32) bool { return value != 0 }) {
 		normals = nil
+	}
+	for i := 0; len(mask) == len(points) && i < len(mask); i++ {
+		vmath.At(offsets, i).Scale(mask[i] / 100).Put(offsets[i*3:])
 	}
 	if s.baked != vmath.Identity {
 		turnAll(offsets, s.baked)

@@ -1,6 +1,7 @@
 package curve
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/meshferry/meshferry/core/internal/vmath"
@@ -171,7 +172,7 @@ func (k *knot) lean(slope, bias float64) float64 {
 	}
 	// Past 500%, the bias also steepens a tangent whatever its neighbours are.
 	if excess := amount - 5; excess > 0 {
-		slope += math.Copysign(40*excess*excess, bias)
+		slope += math.Copysign(40*excess*excess, cmp.Or(slope, bias))
 	}
 	return slope
 }

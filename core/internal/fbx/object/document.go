@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	firstWithObjects = 6000 // before it, models lie at the top of the file and hold all they use
-	newestKnown      = 7700
+	firstWithObjects       = 6000 // before it, models lie at the top of the file and hold all they use
+	firstWithCornerNormals = 5800
+	newestKnown            = 7700
 )
 
 // Document is the content of one file.
@@ -41,6 +42,8 @@ type Object struct {
 	Name   string
 	Place  int // in Document.Objects
 	Record record.Record
+	// IsNamesake says that objects are connected by name, and that an earlier one has this one's.
+	IsNamesake bool
 	// Parts are the objects connected to this one, and Owners those it is connected to.
 	Parts, Owners []Link
 
@@ -61,7 +64,7 @@ func Load(tree *record.Tree, log *diag.Log) (*Document, error) {
 	header := root.Child("FBXHeaderExtension")
 	d := &Document{
 		Creator: clean(cmp.Or(header.Child("Creator").Text(), root.Child("Creator").Text())),
-		version: cmp.Or(tree.Version, int(min(header.Child("FBXVersion").Number(0), 1e6))),
+		version: cmp.Or(tree.Version, versionOf(header)),
 		Size:    tree.Size(), root: root, log: log, byID: map[int64]*Object{}, byName: map[qualifiedName]*Object{},
 		Settings: &Object{Record: root.Child("GlobalSettings")},
 	}
@@ -79,6 +82,11 @@ func Load(tree *record.Tree, log *diag.Log) (*Document, error) {
 		return nil, diag.Malformed("it has no Objects section; the file is cut short, or is not FBX")
 	}
 	return d, tree.Err()
+}
+
+func versionOf(header record.Record) int {
+	values := header.Child("FBXVersion").Values()
+	return int(values.Next().Int)
 }
 
 func (d *Document) readObjects(section record.Record) {
@@ -117,7 +125,7 @@ func (d *Document) add(r record.Record) *Object {
 	o.Name, o.Kind = clean(qualified.name), values.Next().Text
 	if first.Kind == record.Number {
 		d.byID[first.Int] = o
-	} else if d.byName[qualified] == nil {
+	} else if o.IsNamesake = d.byName[qualified] != nil; !o.IsNamesake {
 		d.byName[qualified] = o
 	}
 	d.Objects = append(d.Objects, o)

@@ -43,7 +43,7 @@ var (
 )
 
 // Elements lists a geometry's elements of one kind.
-func (o *Object) Elements(kind ElementKind) []Element {
+func (d *Document) Elements(o *Object, kind ElementKind) []Element {
 	var elements []Element
 	for r := range o.Record.All(kind.element) {
 		e := Element{
@@ -60,7 +60,7 @@ func (o *Object) Elements(kind ElementKind) []Element {
 		}
 	}
 	if elements == nil {
-		if e := o.oldElement(kind); e.Values.Exists() {
+		if e := d.oldElement(o, kind); e.Values.Exists() {
 			return []Element{e}
 		}
 	}
@@ -68,9 +68,12 @@ func (o *Object) Elements(kind ElementKind) []Element {
 }
 
 // oldElement finds an attribute where files before 6.0 keep it.
-func (o *Object) oldElement(kind ElementKind) Element {
+func (d *Document) oldElement(o *Object, kind ElementKind) Element {
 	switch kind.values {
 	case Normals.values:
+		if d.version < firstWithCornerNormals {
+			return Element{Mapping: ByPoint, Values: o.Record.Child("Normals")}
+		}
 		return Element{Mapping: ByCorner, Values: o.Record.Child("Normals")}
 	case Materials.values:
 		return Element{Mapping: mappingOf(o.Record.Child("MaterialAssignation").Text()), Values: o.Record.Child("Materials")}

@@ -43,15 +43,17 @@ func (d *Document) readModelsOnly() {
 		d.readOldModel(model)
 	}
 	d.readChannelTakes()
+	if len(d.Takes) > 0 {
+		// Such a file has no pose apart from its takes, and some give the models no values at all.
+		adoptValues(d.Takes[0].Layers[0].Tracks, d.Takes[0].Start)
+	}
 	d.splitShapes()
 }
 
 func (d *Document) readOldModel(model *Object) {
 	model.Kind = model.Record.Child("TypeFlags").Text()
 	model.readOldProperties(model.Kind)
-	for _, track := range d.channelTracks(model, model.Record, nil) {
-		model.properties = append(model.properties, Property{Name: track.Property, Count: 3, Numbers: [4]float64{track.Defaults[0], track.Defaults[1], track.Defaults[2]}})
-	}
+	adoptValues(d.channelTracks(model, model.Record, nil), 0)
 	model.define("InheritType", 1)
 
 	part := d.splitModel(model)
@@ -67,6 +69,19 @@ func (d *Document) readOldModel(model *Object) {
 		if bone := d.find(record.Value{Text: r.Text()}); bone != nil {
 			connect(bone, cluster, "")
 		}
+	}
+}
+
+// adoptValues makes properties of the values that tracks have at a time.
+func adoptValues(tracks []*Track, time int64) {
+	changed := map[*Object]bool{}
+	for _, track := range tracks {
+		p, value := Property{Name: track.Property, Count: 3}, track.At(time)
+		copy(p.Numbers[:], value[:])
+		track.Object.properties, changed[track.Object] = append(track.Object.Properties(), p), true
+	}
+	for o := range changed {
+		o.properties.sort()
 	}
 }
 
