@@ -170,9 +170,9 @@ func (k *knot) lean(slope, bias float64) float64 {
 	} else {
 		slope += (k.before - slope) * amount
 	}
-	// Past 500%, the bias also steepens a tangent whatever its neighbours are.
+	// Past 500%, the bias also leans a tangent by an amount of its own.
 	if excess := amount - 5; excess > 0 {
-		slope += math.Copysign(40*excess*excess, cmp.Or(slope, bias))
+		slope += math.Copysign(40*excess*excess, bias*cmp.Or(k.after-k.before, 1))
 	}
 	return slope
 }

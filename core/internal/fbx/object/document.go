@@ -64,7 +64,7 @@ func Load(tree *record.Tree, log *diag.Log) (*Document, error) {
 	header := root.Child("FBXHeaderExtension")
 	d := &Document{
 		Creator: clean(cmp.Or(header.Child("Creator").Text(), root.Child("Creator").Text())),
-		version: cmp.Or(tree.Version, versionOf(header)),
+		version: cmp.Or(versionOf(header), tree.Version),
 		Size:    tree.Size(), root: root, log: log, byID: map[int64]*Object{}, byName: map[qualifiedName]*Object{},
 		Settings: &Object{Record: root.Child("GlobalSettings")},
 	}
