@@ -10,7 +10,8 @@ import (
 const (
 	plainView = 0
 	indexView = 5
-	viewKinds = 6
+	bindView  = 6 // the validator lets inverse bind matrices share a view with nothing else
+	viewKinds = 7
 )
 
 type plannedView struct {
@@ -41,7 +42,7 @@ func (w *writer) placeViews() *jsonList {
 		j.int("byteLength", view.size)
 		if view.kind == indexView {
 			j.int("target", targetIndices)
-		} else if view.kind != plainView {
+		} else if view.kind != plainView && view.kind != bindView {
 			j.int("byteStride", 4*view.kind)
 			j.int("target", targetVertices)
 		}

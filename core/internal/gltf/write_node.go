@@ -53,7 +53,7 @@ func (w *writer) skin(skin *scene.Skin) int {
 	j, index := &w.skins.jsonText, w.skins.add()
 	j.name(skin.Name)
 	w.nodeList(j, "joints", skin.Joints)
-	j.int("inverseBindMatrices", w.floatAccessor(plainView, matrices, 16, nil))
+	j.int("inverseBindMatrices", w.floatAccessor(bindView, matrices, 16, nil))
 	j.endObject()
 	return index
 }
