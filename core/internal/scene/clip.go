@@ -36,3 +36,18 @@ type Channel struct {
 	Times         []float32 // seconds, strictly rising
 	Values        []float32
 }
+
+// KeyWidth returns the number of values that each key must have.
+func (c *Channel) KeyWidth() int {
+	width := 3
+	switch c.Path {
+	case RotationPath:
+		width = 4
+	case WeightsPath:
+		width = c.Node.TargetCount()
+	}
+	if c.Interpolation == CubicSpline {
+		return 3 * width
+	}
+	return width
+}

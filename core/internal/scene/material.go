@@ -89,6 +89,8 @@ type Texture struct {
 	Sampler Sampler
 	// Transform is nil, or as in KHR_texture_transform.
 	Transform *UVTransform
+	// NormalScale is for a normal map in an extension, and nil means 1. The NormalSlot uses the material's.
+	NormalScale *float64
 	// Invert takes one minus the value: a gloss map as roughness, a transparency map as opacity.
 	Invert bool
 	// MayBeHeight marks a bump map in the NormalSlot, which its pixels show to hold normals or heights.

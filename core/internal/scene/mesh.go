@@ -53,6 +53,12 @@ const (
 	Custom                   // 1 to 4
 )
 
+// Allows tells whether a stream of the semantic may have a width.
+func (s Semantic) Allows(width int) bool {
+	least := [...]int{Position: 3, Normal: 3, Tangent: 4, TexCoord: 2, Color: 3, Joints: 4, Weights: 4, Custom: 1}[s]
+	return width == least || (s == Color || s == Custom) && width > least && width <= 4
+}
+
 // Stream is one attribute of every vertex. The sets of a semantic, such as UV sets, count in stream order.
 type Stream struct {
 	Semantic Semantic

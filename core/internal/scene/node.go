@@ -58,6 +58,14 @@ func NewNode(name string) *Node {
 // Local returns the node's transform relative to its parent.
 func (n *Node) Local() vmath.Mat4 { return vmath.Compose(n.Translation, n.Rotation, n.Scale) }
 
+// TargetCount counts the morph targets of the node's mesh.
+func (n *Node) TargetCount() int {
+	if n.Mesh == nil || len(n.Mesh.Primitives) == 0 {
+		return 0
+	}
+	return len(n.Mesh.Primitives[0].Targets)
+}
+
 // Skin binds vertices to joints. As in glTF, the transform of the skinned node itself has no effect.
 type Skin struct {
 	Name         string
