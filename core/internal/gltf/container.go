@@ -74,12 +74,12 @@ func (o *output) describeBuffer(j *jsonText) {
 	if o.container != Binary {
 		data := make([]byte, o.buffer.size)
 		o.buffer.fill(data)
-		o.link(j, o.name, ".bin", "application/octet-stream", data)
+		o.link(j, o.name, binarySuffix, "application/octet-stream", data)
 	}
 }
 
-// files returns the asset, main file first.
-func (o *output) files(document []byte) ([]scene.File, error) {
+// assemble returns the files of the asset, main file first.
+func (o *output) assemble(document []byte) ([]scene.File, error) {
 	if o.container != Binary {
 		return append([]scene.File{{Name: o.name + ".gltf", Data: document}}, o.sideFiles...), nil
 	}

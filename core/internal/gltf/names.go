@@ -17,6 +17,8 @@ var (
 	shapeNames         = [...]string{1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 )
 
+const binarySuffix = ".bin"
+
 // An imageFormat is a kind of image that glTF allows, by itself or through an extension of a texture.
 type imageFormat struct{ mime, suffix, extension string }
 
@@ -35,5 +37,5 @@ func formatOf(mime string) imageFormat {
 			return format
 		}
 	}
-	return imageFormat{mime: mime, suffix: ".bin"}
+	return imageFormat{mime: mime, suffix: binarySuffix}
 }

@@ -28,7 +28,7 @@ type writer struct {
 	skinIndex     map[*scene.Skin]int
 	cameraIndex   map[*scene.Camera]int
 	lightIndex    map[*scene.Light]int
-	timesIndex    map[timesKey]int
+	timesIndex    map[identity[float32]]int
 	geometryText  map[*scene.Geometry][2]int // where in meshes its members stand
 
 	extensions map[string]bool // those used; true if required
@@ -54,8 +54,16 @@ func Write(s *scene.Scene, name string, container Container, log *diag.Log) ([]s
 	for _, clip := range s.Clips {
 		w.clip(clip)
 	}
-	return w.files(w.document(s))
+	return w.assemble(w.document(s))
 }
+
+// An identity tells one slice that is not empty from all others, without looking at its items.
+type identity[Item any] struct {
+	first *Item
+	count int
+}
+
+func identityOf[Item any](items []Item) identity[Item] { return identity[Item]{&items[0], len(items)} }
 
 // once returns the index of an item, and writes it if it is new.
 func once[Key comparable](index *map[Key]int, item Key, write func(Key) int) int {

@@ -2,12 +2,6 @@ package gltf
 
 import "github.com/meshferry/meshferry/core/internal/scene"
 
-// A timesKey is the identity of a slice of key times.
-type timesKey struct {
-	first *float32
-	count int
-}
-
 // pathWidths are the components of one element of a channel's values.
 var pathWidths = [...]int{scene.TranslationPath: 3, scene.RotationPath: 4, scene.ScalePath: 3, scene.WeightsPath: 1}
 
@@ -42,7 +36,7 @@ func (w *writer) clip(clip *scene.Clip) {
 }
 
 func (w *writer) times(times []float32) int {
-	return once(&w.timesIndex, timesKey{&times[0], len(times)}, func(timesKey) int {
+	return once(&w.timesIndex, identityOf(times), func(identity[float32]) int {
 		return w.floatAccessor(plainView, times, 1, &bounds{[3]float32{times[0]}, [3]float32{times[len(times)-1]}})
 	})
 }

@@ -60,7 +60,7 @@ func (w *writer) materialExtensions(m *scene.Material, emissiveStrength float64)
 		for _, key := range slices.Sorted(maps.Keys(extensions[name])) {
 			if texture, isTexture := extensions[name][key].(*scene.Texture); isTexture {
 				j.foreignKey(key)
-				w.textureUse("", texture, "", 1)
+				w.textureUse("", texture, "scale", valueOr(texture.NormalScale, 1))
 			} else if text := w.encode(m.Name, extensions[name][key]); text != nil {
 				j.foreignKey(key)
 				j.raw("", text)

@@ -32,9 +32,9 @@ func dropChannels(clip *scene.Clip, present set[*scene.Node], log *diag.Log) {
 	driven := make(set[property], len(clip.Channels))
 	clip.Channels = slices.DeleteFunc(clip.Channels, func(c *scene.Channel) bool {
 		switch {
-		case !present.has(c.Node) || keyWidth(c) == 0:
+		case !present.has(c.Node) || c.KeyWidth() == 0:
 			log.WarnAbout("channel-dropped", 1, clip.Name, "Clip {} animates nodes or morph targets that the model lacks. Those channels were left out.")
-		case !slices.ContainsFunc(c.Times, usableTime) || len(c.Values) != len(c.Times)*keyWidth(c):
+		case !slices.ContainsFunc(c.Times, usableTime) || len(c.Values) != len(c.Times)*c.KeyWidth():
 			log.WarnAbout("channel-dropped", 1, clip.Name, "Channels of clip {} have no keys, or not one value for each key, and were left out.")
 		case !driven.add(property{c.Node, c.Path}):
 			log.WarnAbout("channel-repeated", 1, clip.Name, "Clip {} animates the same property twice. The first channel was kept.")
@@ -43,19 +43,4 @@ func dropChannels(clip *scene.Clip, present set[*scene.Node], log *diag.Log) {
 		}
 		return true
 	})
-}
-
-// keyWidth is the number of values that each key of a channel must have.
-func keyWidth(c *scene.Channel) int {
-	width := 3
-	switch c.Path {
-	case scene.RotationPath:
-		width = 4
-	case scene.WeightsPath:
-		width = targetCount(c.Node)
-	}
-	if c.Interpolation == scene.CubicSpline {
-		return 3 * width
-	}
-	return width
 }

@@ -28,7 +28,7 @@ func repairKeys(clip *scene.Clip, log *diag.Log) {
 			log.WarnAbout("key-dropped", retime(channel, start), clip.Name,
 				"Keys of clip {} have a time that is not a number or not later than the key before, and were left out.")
 		}
-		if width := keyWidth(channel) / 3; channel.Interpolation == scene.CubicSpline && len(channel.Times) == 1 {
+		if width := channel.KeyWidth() / 3; channel.Interpolation == scene.CubicSpline && len(channel.Times) == 1 {
 			// glTF wants two keys for a spline. One key holds still however it is interpolated.
 			channel.Interpolation, channel.Values = scene.Linear, channel.Values[width:2*width]
 		}
@@ -38,7 +38,7 @@ func repairKeys(clip *scene.Clip, log *diag.Log) {
 
 // retime counts from start, keeps the keys whose times rise, and returns how many it dropped.
 func retime(c *scene.Channel, start float32) int {
-	width := keyWidth(c)
+	width := c.KeyWidth()
 	times, values := make([]float32, 0, len(c.Times)), c.Values[:0] // other channels may share the old times
 	for key, time := range c.Times {
 		if usableTime(time) && (len(times) == 0 || time-start > times[len(times)-1]) {

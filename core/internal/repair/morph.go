@@ -49,15 +49,8 @@ func evenTargets(mesh *scene.Mesh, log *diag.Log) {
 }
 
 func fitNodeWeights(node *scene.Node, log *diag.Log) {
-	warnOfTargetCount(fitToTargets(&node.Weights, targetCount(node)), node.Name, log)
+	warnOfTargetCount(fitToTargets(&node.Weights, node.TargetCount()), node.Name, log)
 	warnOfNonFinite(replaceNonFinite(node.Weights, 0), node.Name, log)
-}
-
-func targetCount(node *scene.Node) int {
-	if node.Mesh == nil {
-		return 0
-	}
-	return len(node.Mesh.Primitives[0].Targets)
 }
 
 // fitToTargets resizes a list that is neither empty nor as long as the targets, and counts that.

@@ -9,19 +9,13 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
-// The least and greatest width of each semantic.
-var streamWidths = [...][2]int{
-	scene.Position: {3, 3}, scene.Normal: {3, 3}, scene.Tangent: {4, 4}, scene.TexCoord: {2, 2},
-	scene.Color: {3, 4}, scene.Joints: {4, 4}, scene.Weights: {4, 4}, scene.Custom: {1, 4},
-}
-
 // repairStreams removes the streams that glTF has no place for.
 func repairStreams(g *scene.Geometry, name string, log *diag.Log) {
 	vertexCount, before := g.VertexCount(), len(g.Streams)
-	var sets [len(streamWidths)]int
+	var sets [scene.Custom + 1]int
 	g.Streams = slices.DeleteFunc(g.Streams, func(s scene.Stream) bool {
-		widths, single := streamWidths[s.Semantic], s.Semantic <= scene.Tangent
-		if s.Width < widths[0] || s.Width > widths[1] || len(s.Values) != vertexCount*s.Width || single && sets[s.Semantic] > 0 {
+		single := s.Semantic <= scene.Tangent
+		if !s.Semantic.Allows(s.Width) || len(s.Values) != vertexCount*s.Width || single && sets[s.Semantic] > 0 {
 			return true
 		}
 		sets[s.Semantic]++
@@ -38,7 +32,7 @@ func repairStreams(g *scene.Geometry, name string, log *diag.Log) {
 }
 
 func keepInfluenceSets(g *scene.Geometry, count int) {
-	var sets [len(streamWidths)]int
+	var sets [scene.Custom + 1]int
 	g.Streams = slices.DeleteFunc(g.Streams, func(s scene.Stream) bool {
 		sets[s.Semantic]++
 		return (s.Semantic == scene.Joints || s.Semantic == scene.Weights) && sets[s.Semantic] > count

@@ -20,7 +20,6 @@ var (
 
 // repairTextures returns the number of UV sets that the material needs.
 func repairTextures(m *scene.Material, uvSets int, log *diag.Log) int {
-	dropBlankTextures(m, log)
 	needed := 0
 	for _, t := range m.AllTextures() {
 		if t.UVSet != 0 && (t.UVSet < 0 || t.UVSet >= min(uvSets, maxUVSets)) {
@@ -31,13 +30,16 @@ func repairTextures(m *scene.Material, uvSets int, log *diag.Log) int {
 		reset := allow(&t.Sampler.WrapU, wrapModes) + allow(&t.Sampler.WrapV, wrapModes) +
 			allow(&t.Sampler.MagFilter, magFilters) + allow(&t.Sampler.MinFilter, minFilters)
 		log.WarnAbout("sampler-reset", reset, m.Name, "Textures of material {} have a wrap mode or filter that glTF lacks, and now use the default.")
+		var limits limiter
+		if t.NormalScale != nil {
+			limits.clamp(t.NormalScale, -largest, largest, 1)
+		}
 		if t.Transform != nil {
-			var limits limiter
 			limits.clampAll(t.Transform.Offset[:], -largest, largest, 0)
 			limits.clamp(&t.Transform.Rotation, -largest, largest, 0)
 			limits.clampAll(t.Transform.Scale[:], -largest, largest, 1)
-			warnOfNonFinite(limits.count, m.Name, log)
 		}
+		warnOfNonFinite(limits.count, m.Name, log)
 	}
 	return needed
 }

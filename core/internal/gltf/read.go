@@ -1,0 +1,108 @@
+package gltf
+
+import (
+	"encoding/json"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/scene"
+)
+
+// A reader makes each item of an asset when it is first used. Its slices are indexed as the document's arrays.
+type reader struct {
+	*asset
+	nodes     []*scene.Node
+	meshes    []*scene.Mesh
+	skins     []*scene.Skin
+	cameras   []*scene.Camera
+	lights    []*scene.Light
+	materials []*scene.Material
+	images    []*scene.Image
+	shown     map[*scene.Node]bool // in any scene
+
+	geometries   map[string]*scene.Geometry // by geometryKey
+	positionUses map[ref]int                // how many different geometries use an accessor as their positions
+	sharedFloats map[ref][]float32
+	err          error // the first; reading goes on with empty values until it is looked at
+}
+
+// Read reads a .gltf or .glb into a scene, and warns of all that the scene cannot hold.
+func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) {
+	a, err := load(files, path, log)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.refuseRequiredExtensions(); err != nil {
+		return nil, err
+	}
+	r := &reader{
+		asset: a, nodes: a.hierarchy(),
+		meshes: make([]*scene.Mesh, len(a.Meshes)), skins: make([]*scene.Skin, len(a.Skins)),
+		cameras: make([]*scene.Camera, len(a.Cameras)), lights: make([]*scene.Light, len(a.Extensions.Lights.Lights)),
+		materials: make([]*scene.Material, len(a.Materials)), images: make([]*scene.Image, len(a.Images)),
+		geometries: map[string]*scene.Geometry{}, positionUses: a.countPositionUses(), sharedFloats: map[ref][]float32{},
+	}
+	s := r.scenes()
+	for i, node := range r.nodes {
+		if r.shown[node] && r.err == nil {
+			r.furnish(node, &a.Nodes[i])
+			log.Progress(0.5 + 0.5*float64(i)/float64(len(r.nodes)))
+		}
+	}
+	if len(a.Nodes) == 0 {
+		r.showAllMeshes(s)
+	}
+	for i := range a.Animations {
+		s.Clips = append(s.Clips, r.clip(&a.Animations[i]))
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	r.warnOfLosses()
+	return s, nil
+}
+
+// made returns the item that a reference stands for, which it makes the first time.
+func made[Item any](items []*Item, r ref, build func(index int) *Item) *Item {
+	if !r.set() {
+		return nil
+	}
+	if items[r.index()] == nil {
+		items[r.index()] = build(r.index())
+	}
+	return items[r.index()]
+}
+
+// ok records the first error, and tells whether there has been none.
+func (r *reader) ok(err error) bool {
+	if r.err == nil {
+		r.err = err
+	}
+	return r.err == nil
+}
+
+// values returns an accessor's numbers in a new array, or nil after an error.
+func (r *reader) values(accessor ref) []float32 {
+	if r.err != nil {
+		return nil
+	}
+	values, err := r.floats(accessor)
+	r.ok(err)
+	return values
+}
+
+// sharedValues is values for callers that leave the array as it is.
+func (r *reader) sharedValues(accessor ref) []float32 {
+	if r.sharedFloats[accessor] == nil {
+		r.sharedFloats[accessor] = r.values(accessor)
+	}
+	return r.sharedFloats[accessor]
+}
+
+// extrasOf keeps the JSON text, and with it large integers and the order of keys.
+func extrasOf(text json.RawMessage) any {
+	if len(text) == 0 {
+		return nil
+	}
+	return text
+}
