@@ -5,6 +5,7 @@ package textscan
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 
 	"golang.org/x/text/encoding/unicode"
@@ -16,7 +17,8 @@ const chunkSize = 256 << 10
 // Decode turns text that may start with a UTF-8 or UTF-16 byte order mark into plain UTF-8.
 func Decode(r io.Reader) io.Reader {
 	// The transformer asks for 4 KiB at a time, and in a browser each read is a call into JavaScript.
-	return transform.NewReader(bufio.NewReaderSize(r, 4*chunkSize), unicode.BOMOverride(transform.Nop))
+	// The buffer is modest because every file of a batch gets several, if only to be recognised.
+	return transform.NewReader(bufio.NewReaderSize(r, 64<<10), unicode.BOMOverride(transform.Nop))
 }
 
 // Chunks reads text in pieces that end at a line end.
@@ -82,7 +84,7 @@ func (c *Chunks) Consumed() int64 { return c.consumed }
 
 // Err returns the error that ended the reading, if it was not the end of the file.
 func (c *Chunks) Err() error {
-	if c.err == io.EOF {
+	if errors.Is(c.err, io.EOF) {
 		return nil
 	}
 	return c.err
