@@ -76,9 +76,7 @@ func cornersOf(g *scene.Geometry, indices []uint32) *scene.Geometry {
 	for i, stream := range g.Streams {
 		values := make([]float32, 0, stream.Width*len(indices))
 		for _, index := range indices {
-			for _, value := range stream.Values[int(index)*stream.Width:][:stream.Width] {
-				values = append(values, value)
-			}
+			values = append(values, stream.Values[int(index)*stream.Width:][:stream.Width]...)
 		}
 		corners.Streams[i].Values = values
 	}

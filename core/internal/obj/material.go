@@ -49,7 +49,7 @@ func (m *materials) convert(d *definition) *scene.Material {
 	textured := func(slot scene.Slot) bool { return material.Textures[slot] != nil }
 
 	// Beside a map, a grey is only the exporter's placeholder: Maya writes black, and 3ds Max 0.588.
-	if color, stated := d.values["kd"]; stated && !(textured(scene.BaseColorSlot) && isGrey(color)) {
+	if color, stated := d.values["kd"]; stated && (!textured(scene.BaseColorSlot) || !isGrey(color)) {
 		material.BaseColor = [4]float64{unit(color[0]), unit(color[1]), unit(color[2]), 1}
 	}
 	material.BaseColor[3] = m.opacity(d, textured(scene.OpacitySlot))

@@ -8,7 +8,6 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
-	"github.com/meshferry/meshferry/core/internal/mesh"
 	"github.com/meshferry/meshferry/core/internal/plain"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/textscan"
@@ -66,7 +65,8 @@ func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) 
 }
 
 func (p *parser) pointCloud() *scene.Primitive {
-	p.log.Note("point-cloud", "The file has vertices but no faces, so it was read as a point cloud.")
+	p.log.Warn("obj-no-faces", 1, "The file has vertices but no faces, so it was read as a point cloud. "+
+		"If it should be a mesh, it was cut short; export it again.")
 	g := &scene.Geometry{Mode: scene.Points, Streams: []scene.Stream{{Semantic: scene.Position, Width: 3, Values: p.positions}}}
 	if len(p.normals) == len(p.positions) {
 		g.Streams = append(g.Streams, scene.Stream{Semantic: scene.Normal, Width: 3, Values: p.normals})
@@ -78,9 +78,9 @@ func (p *parser) pointCloud() *scene.Primitive {
 }
 
 func (p *parser) meshes(files *fileset.Set, path string) ([]*scene.Node, error) {
-	built := mesh.Build(p.polygons(), p.log)
-	if len(built) == 0 {
-		return nil, diag.Malformed("none of its %d faces joins any of its %d vertices", len(p.ends), len(p.positions)/3)
+	built, err := plain.Build(p.polygons(), p.log)
+	if err != nil {
+		return nil, err
 	}
 	materials := newMaterials(files, path, p.libraries, p.parts, p.log)
 	roots, nodes := p.nodes(fileset.Stem(path))

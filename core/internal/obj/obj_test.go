@@ -40,6 +40,7 @@ func TestSpellingsOfOneTriangle(t *testing.T) {
 		square + "f -4 -3 -2\nv 9 9 9\n",
 		"f 1 2 3\n" + square,
 		square + "f 1/ 2// 3/0/0 # a comment\n",
+		square + "f 1 2 3\x00\x00",
 		square + "F +1 0000000002 3#\nf\n",
 		square + "f 1 \\\n2\\  \r\n 3\\",
 		"# saved in C:\\models\\\n" + square + "fo 1 2 3\n",
@@ -92,7 +93,8 @@ func TestLinesAndPoints(t *testing.T) {
 	pt.Equal(t, pt.Corners(lines, scene.Position), "0 0 0, 1 0 0, 1 0 0, 1 1 0")
 	pt.Equal(t, pt.Corners(points, scene.Position), "0 1 0, 0 0 0")
 
-	s, _ = format.Read(t, "v 1 2 3 255 0 0\nvn 0 1 0\n")
+	s, log := format.Read(t, "v 1 2 3 255 0 0\nvn 0 1 0\n")
+	pt.Warns(t, log, "obj-no-faces")
 	cloud := s.Geometries()[0]
 	pt.Equal(t, []any{cloud.Mode == scene.Points, cloud.Values(scene.Normal, 0), cloud.Values(scene.Color, 0)}, "[true [0 1 0] [1 0 0]]")
 }
@@ -136,6 +138,7 @@ func TestWhatIsSkippedIsReported(t *testing.T) {
 		"f 1/7 2/7 3/-7\n":                      "obj-bad-index",
 		"f 1//7 2//7 3//7\n":                    "obj-bad-index",
 		"cstype bspline\ncurv 0 1 1 2\n":        "obj-free-form",
+		"v 1 1 1\nv 2 2 2\nv 3 3 3\n":           "unused-vertices",
 		"Exported by me\n":                      "obj-unknown-statement",
 	} {
 		s, log := format.Read(t, square+text+"f 1 2 3\n")

@@ -107,7 +107,8 @@ func (p *parser) malformed(line []byte, format string, args ...any) error {
 		p.line, textscan.Excerpt(line, 0), fmt.Sprintf(format, args...))
 }
 
-func endsStatement(c byte) bool { return c == '\n' || c == '\r' || c == '#' }
+// Files may be padded with NUL, or end in DOS's mark.
+func endsStatement(c byte) bool { return c == '\n' || c == '\r' || c == '#' || c == 0 || c == '\x1a' }
 
 // Each of the following reads the rest of a statement and returns where it stopped. If the statement is
 // not whole and sound, it changes nothing and returns false.

@@ -76,7 +76,13 @@ func (p *parser) completeNormals(polygons *mesh.Polygons) {
 	if !lacking {
 		return
 	}
-	computed := mesh.SmoothNormals(polygons, mesh.Smoothing{Groups: p.smoothingGroups})
+	var computed mesh.Attribute
+	if groups := p.smoothingGroups; groups[0] != 0 && slices.Equal(groups[1:], groups[:len(groups)-1]) {
+		computed = mesh.SmoothNormals(polygons, mesh.Smoothing{}) // Far quicker, as it need not find the edges.
+		computed.Index = p.points
+	} else {
+		computed = mesh.SmoothNormals(polygons, mesh.Smoothing{Groups: groups})
+	}
 	given := int32(len(p.normals) / 3)
 	p.normals = append(p.normals, computed.Values...)
 	var corner int32

@@ -21,19 +21,23 @@ func splitWords(text string) []word {
 		if text[at] == ' ' || text[at] == '\t' {
 			continue
 		}
-		length := strings.IndexAny(text[at:], " \t")
-		if text[at] == '"' {
-			if closing := strings.IndexByte(text[at+1:], '"'); closing >= 0 {
-				length = closing + 2
-			}
-		}
-		if length < 0 {
-			length = len(text) - at
-		}
+		length := wordLength(text[at:])
 		words = append(words, word{text[at : at+length], at, at + length})
 		at += length - 1
 	}
 	return words
+}
+
+func wordLength(text string) int {
+	if text[0] == '"' {
+		if closing := strings.IndexByte(text[1:], '"'); closing >= 0 {
+			return closing + 2
+		}
+	}
+	if blank := strings.IndexAny(text, " \t"); blank >= 0 {
+		return blank
+	}
+	return len(text)
 }
 
 // A mapStatement is what follows a keyword such as map_Kd.

@@ -2,11 +2,13 @@
 package plain
 
 import (
+	"bytes"
 	"math"
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/mesh"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/vmath"
 )
@@ -24,6 +26,27 @@ func Node(name string, primitives ...*scene.Primitive) *scene.Node {
 	node := scene.NewNode(name)
 	node.Mesh = &scene.Mesh{Name: name, Primitives: primitives}
 	return node
+}
+
+// Build is mesh.Build for all the polygons of a file. It reports the vertices that none of them uses.
+func Build(polygons *mesh.Polygons, log *diag.Log) ([]mesh.Part, error) {
+	parts, used := mesh.Build(polygons, log), make([]byte, len(polygons.Positions)/3)
+	if len(parts) == 0 {
+		return nil, diag.Malformed("none of its %d faces joins any of its %d vertices", len(polygons.Ends), len(used))
+	}
+	for _, part := range parts {
+		for _, point := range part.Points {
+			used[point] = 1
+		}
+	}
+	// Exporters often leave a few behind. Many are a point cloud with some faces, or a file that was cut.
+	if unused := bytes.Count(used, []byte{0}); unused > len(used)/2 {
+		log.Warn("unused-vertices", unused, "Most vertices belong to no face or line, and were left out. "+
+			"If they are a point cloud, export it without faces; otherwise check that the file is whole.")
+	} else if unused > 0 {
+		log.Note("unused-vertices", "Vertices that belong to no face or line were left out: %d of %d.", unused, len(used))
+	}
+	return parts, nil
 }
 
 // LocalOrigin returns the point to measure a model's positions from, given its first vertex. That is zero,

@@ -46,10 +46,11 @@ func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) 
 	if err != nil {
 		return nil, err
 	}
-	node := plain.Node(fileset.Stem(path), m.primitives(path, h.textureFiles)...)
-	if len(node.Mesh.Primitives) == 0 {
-		return nil, diag.Malformed("none of its %d faces joins any of its %d vertices", len(m.ends), len(m.positions)/3)
+	parts, err := m.parts()
+	if err != nil {
+		return nil, err
 	}
+	node := plain.Node(fileset.Stem(path), m.primitives(parts, path, h.textureFiles)...)
 	for _, primitive := range node.Mesh.Primitives {
 		plain.SettleColors(primitive, node.Name, files, log)
 	}

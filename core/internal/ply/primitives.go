@@ -8,17 +8,17 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
-func (m *model) primitives(path string, textureFiles []string) []*scene.Primitive {
+func (m *model) parts() ([]mesh.Part, error) {
 	attributes := m.attributes()
-	var parts []mesh.Part
 	if len(m.ends) == 0 {
-		parts = []mesh.Part{{Geometry: m.pointCloud(attributes)}}
-	} else {
-		polygons := &mesh.Polygons{
-			Positions: m.positions, Corners: m.corners, Ends: m.ends, Groups: m.textureNumbers, Attributes: attributes,
-		}
-		parts = mesh.Build(polygons, m.log)
+		return []mesh.Part{{Geometry: m.pointCloud(attributes)}}, nil
 	}
+	return plain.Build(&mesh.Polygons{
+		Positions: m.positions, Corners: m.corners, Ends: m.ends, Groups: m.textureNumbers, Attributes: attributes,
+	}, m.log)
+}
+
+func (m *model) primitives(parts []mesh.Part, path string, textureFiles []string) []*scene.Primitive {
 	if len(textureFiles) > 0 && m.uvs == nil && m.cornerUVs == nil {
 		m.log.Warn("ply-texture-without-uvs", 1, "The texture %q was left out, as the file has no UVs.", textureFiles[0])
 		textureFiles = nil
@@ -66,7 +66,7 @@ func (m *model) attributes() []mesh.Attribute {
 	// MeshLab writes both kinds of colour when only one was painted, so the one that varies comes first.
 	ofVertices, ofFaces := m.vertexColors.stream(len(m.positions)/3), m.faceColors.stream(len(m.ends))
 	facesVary := ofFaces != nil && !plain.Uniform(ofFaces)
-	if ofVertices != nil && !(facesVary && plain.Uniform(ofVertices)) {
+	if ofVertices != nil && (!facesVary || !plain.Uniform(ofVertices)) {
 		add(scene.Color, ofVertices.Width, ofVertices.Values, mesh.PerPoint)
 		if !facesVary {
 			return attributes

@@ -101,16 +101,26 @@ func (a *asciiReader) word(text []byte, at, end int) (int, error) {
 	case "solid", "endsolid":
 		a.endLoop()
 		a.endSolid()
-		line := text[end:textscan.LineEnd(text, end)]
-		line, _, _ = bytes.Cut(line, []byte("facet normal"))
-		a.name, a.open = string(bytes.TrimSpace(line)), len(keyword) == len("solid")
-		return end + len(line), nil
+		name := nameAt(text, end)
+		a.name, a.open = string(bytes.Trim(name, " \t\x00")), len(keyword) == len("solid")
+		return end + len(name), nil
 	}
 	if len(a.positions) > 0 || a.open {
 		a.log.WarnAbout("stl-unknown-statement", 1, string(bytes.ToValidUTF8(text[at:min(end, at+20)], nil)),
 			"Lines were skipped from {} on, as STL has no such word. Check that the model is whole.")
 	}
 	return textscan.LineEnd(text, end), nil
+}
+
+// nameAt returns the rest of a line, unless facets follow on it.
+func nameAt(text []byte, at int) []byte {
+	const longest = 1024
+	name := text[at:min(at+longest, len(text))]
+	if end := bytes.IndexAny(name, "\r\n"); end >= 0 {
+		name = name[:end]
+	}
+	name, _, _ = bytes.Cut(name, []byte("facet normal"))
+	return name
 }
 
 func (a *asciiReader) loopStart() int {
