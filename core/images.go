@@ -43,6 +43,10 @@ func (c *conversion) addLooseImages(parts []edit.Part, formatOf map[string]*form
 			edit.EnsureMaterials(s)
 			c.assigner().Fill(s.Materials(), loose)
 		}
+		// glTF's default material is metal, which only a glTF file can have meant.
+		if formatOf[part.File].name != gltfFormat {
+			edit.EnsureMaterials(s)
+		}
 	}
 }
 
