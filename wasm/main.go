@@ -40,7 +40,7 @@ func (s *session) open(request openRequest) any {
 }
 
 func (s *session) models(request modelsRequest) any {
-	return append([]core.Model{}, s.batch.Models(request.Options)...)
+	return s.batch.Models(request.Options)
 }
 
 func (s *session) convert(request convertRequest) any {

@@ -5,8 +5,9 @@ export type { Options };
  * Converts every model among the files, in workers. Side files such as textures go in the same call, loose or
  * in a zip. A file's path is its `webkitRelativePath`, or else its name, which may hold slashes.
  *
- * A model that cannot be converted has an `error` and does not stop the others. The promise rejects only when
- * the signal aborts, when an option is unknown or of the wrong type, or when the converter cannot be loaded.
+ * A model that cannot be converted has an `error` and does not stop the others; files without any model give one
+ * such result. The promise rejects only when the signal aborts, when an option is unknown or of the wrong type,
+ * or when the converter cannot be loaded.
  */
 export function convert(files: Iterable<File> | ArrayLike<File>, options?: Options & Controls): Promise<Result[]>;
 

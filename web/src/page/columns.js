@@ -1,6 +1,6 @@
 /** @import { Attribute, Source } from "../api.js" */
 
-/** @typedef {Partial<Record<string, string>>} Columns the `column` option */
+/** @typedef {Record<string, string>} Columns the `column` option */
 
 /**
  * The role of an attribute, counting a choice that has not been converted yet.

@@ -14,10 +14,12 @@ export class Item {
   progress = 0;
   /** @type {Result | undefined} stays during the next conversion, so that the page does not flicker */
   result;
-  /** @type {Report} the latest that says what the sources are, so that an option that caused a failure can be undone */
+  /** @type {Report} outlasts a failure, so that the option that caused it keeps its control */
   known;
   /** @type {Item[]} the items that were combined into this one */
   parts = [];
+  /** @type {string[]} the paths of the side files that were last dropped for this model */
+  offered = [];
   checked = false;
   #work = new AbortController();
 
@@ -75,7 +77,7 @@ export class Item {
     if (signal.aborted) return;
     this.result = result;
     this.status = result.error ? "failed" : "done";
-    if (!result.error || this.captures.length === 0) this.known = result.report.sources.length > 0 ? result.report : this.known;
+    if (!result.error || this.known.sources.length === 0) this.known = result.report;
     redrawSoon();
   }
 

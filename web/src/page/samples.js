@@ -1,6 +1,7 @@
 /** The build copies these files of testdata/ into the site's samples/. */
 export const SAMPLES = [
-  { label: "capture", files: { "suzanne.csv": "page/suzanne.csv", "suzanne.png": "page/quadrants.png" } },
+  { label: "capture", files: { "suzanne.csv": "page/suzanne.csv", "suzanne.png": "suzanne/quadrants.png" } },
+  { label: "character", files: { "robot.fbx": "rig/robot.fbx", "robot@wave.fbx": "rig/robot@wave.fbx", "walk.fbx": "rig/walk.fbx" } },
 ];
 
 /**

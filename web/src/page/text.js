@@ -38,8 +38,8 @@ export function spelledOut(name) {
 /** @param {string} path */
 export const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
 
-/** @param {string} path */
-export const baseName = (path) => path.slice(folderOf(path).length);
+/** @param {string} path with slashes of either kind, as a model may spell it */
+export const baseName = (path) => path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

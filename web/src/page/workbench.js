@@ -7,7 +7,7 @@ import { Item } from "./item.js";
 import { OUTPUT_SPECS, pick } from "./options.js";
 import { redraw } from "./redraw.js";
 import { saveSettings, settings } from "./settings.js";
-import { counted, messageOf } from "./text.js";
+import { baseName, counted, messageOf } from "./text.js";
 
 /** @import { Options } from "../api.js" */
 
@@ -39,7 +39,9 @@ export async function addFiles(entries) {
   try {
     const batch = new Batch(layOut(await entries));
     const models = await batch.models({}, { signal: work.signal, urgent: true });
-    supply(batch.files, models.length === 0);
+    // Files without a model give one that has no sources.
+    if (models[0].sources.length === 0) return addSideFiles(batch.files);
+    fillGaps(batch.files);
     addItems(models.map((model) => new Item(model, batch, settings.remembered)));
   } catch (error) {
     if (!work.signal.aborted) showProblem(error);
@@ -52,31 +54,47 @@ export async function addFiles(entries) {
 /** @param {Item[]} items */
 function addItems(items) {
   workbench.items = workbench.items.concat(items);
-  workbench.selected = items[0] ?? workbench.selected;
+  workbench.selected = items[0];
   convertAll(items);
 }
 
 /**
+ * Side files alone are for the models that lack files, or else for the one on show, as a capture's texture is.
  * @param {Map<string, File>} files
- * @param {boolean} sideFilesOnly
  */
-function supply(files, sideFilesOnly) {
+function addSideFiles(files) {
   const { items, selected } = workbench;
-  const takers = items.filter((item) => item.lacksFiles);
-  if (sideFilesOnly && (!selected || files.size === 0)) {
+  if (!selected || files.size === 0) {
     throw new Error(`No model was found in ${counted(files.size, "file")}. Add textures and other side files together with their model, or after it.`);
   }
-  // Files that nothing asks for are meant for the model on show, as a texture for a capture is.
-  if (sideFilesOnly && selected && takers.length === 0) takers.push(selected);
+  const needy = items.filter((item) => item.lacksFiles);
+  if (needy.length === 0 || needy.includes(selected)) selected.offered = [...files.keys()];
+  supply(needy.length > 0 ? needy : [selected], files);
+}
 
-  /** @type {Map<Batch, Batch>} */
-  const extended = new Map();
-  for (const item of takers) {
-    // A drop with models of its own only fills gaps: its files must not replace the taker's.
-    const added = sideFilesOnly ? files : new Map([...files].filter(([path]) => !item.batch.files.has(path)));
-    const batch = extended.get(item.batch) ?? withFiles(item.batch, added);
-    extended.set(item.batch, batch);
-    item.batch = batch;
+/**
+ * From a drop with models of its own, earlier models take only the files that they ask for by name.
+ * @param {Map<string, File>} files
+ */
+function fillGaps(files) {
+  /** @param {string} path */
+  const key = (path) => baseName(path).toLowerCase();
+  /** @param {Item} item */
+  const wanted = (item) => item.result?.report.missingFiles.map(key) ?? [];
+  const present = new Set(Array.from(files.keys(), key));
+  const takers = workbench.items.filter((item) => wanted(item).some((name) => present.has(name)));
+  const asked = new Set(takers.flatMap(wanted));
+  supply(takers, new Map([...files].filter(([path]) => asked.has(key(path)))));
+}
+
+/**
+ * @param {Item[]} takers
+ * @param {Map<string, File>} files
+ */
+function supply(takers, files) {
+  for (const [batch, items] of Map.groupBy(takers, (item) => item.batch)) {
+    const extended = withFiles(batch, files);
+    for (const item of items) item.batch = extended;
   }
   convertAll(takers);
 }

@@ -1,4 +1,5 @@
 import { html, nothing } from "lit-html";
+import { topLevel } from "../engine/paths.js";
 import { flagsFor } from "../page/command-line.js";
 import { mergeOffer } from "../page/merge-offer.js";
 import { picker } from "../page/pickers.js";
@@ -41,12 +42,26 @@ export function rememberedNotice() {
 export function missingNotice(item) {
   const missing = item.result?.report.missingFiles ?? [];
   if (missing.length === 0) return nothing;
-  const names = missing.map((name) => baseName(name.replaceAll("\\", "/")));
   return notice(
     "warning",
-    html`Missing: ${someOf(names)}. Drop ${missing.length === 1 ? "it" : "them"} here to complete the model.`,
+    html`Missing: ${someOf(missing.map(baseName))}. Drop ${missing.length === 1 ? "it" : "them"} here to complete the model.`,
     html`<button @click=${() => picker("files").click()}>Add missing files</button>`,
   );
+}
+
+/** @param {Item} item */
+export function unusedNotice(item) {
+  const { offered, status, known } = item;
+  if (status !== "done" || offered.length === 0) return nothing;
+  // A zip counts as used when a file in it is.
+  const used = new Set([...known.usedFiles, ...topLevel(known.usedFiles)]);
+  if (offered.some((path) => used.has(path))) return nothing;
+  const dismiss = () => {
+    item.offered = [];
+    redraw();
+  };
+  const text = html`This model found no use for ${someOf(offered.map(baseName))}. An image can be put in a slot under Materials.`;
+  return notice("info", text, iconButton("close", "Dismiss", dismiss));
 }
 
 export function mergeNotice() {

@@ -6,7 +6,7 @@ import { settings } from "../page/settings.js";
 import { baseName, counted, formatBytes, totalSize } from "../page/text.js";
 import { changeOutput, separate, showProblem, workbench } from "../page/workbench.js";
 import { icon } from "./icons.js";
-import { mergeNotice, missingNotice, openingNotice, problemNotice, rememberedNotice } from "./notices.js";
+import { mergeNotice, missingNotice, openingNotice, problemNotice, rememberedNotice, unusedNotice } from "./notices.js";
 import { clipPlayerView } from "./clip-player.js";
 import { viewToolsView } from "./view-tools.js";
 import { dropDown } from "./widgets.js";
@@ -26,7 +26,7 @@ export const stageView = (item) =>
       </div>
       <div class="buttons">${outputControls()} ${downloadButtons(item)}</div>
     </div>
-    <div class="notices">${problemNotice()} ${openingNotice()} ${missingNotice(item)} ${mergeNotice()} ${rememberedNotice()}</div>
+    <div class="notices">${problemNotice()} ${openingNotice()} ${missingNotice(item)} ${unusedNotice(item)} ${mergeNotice()} ${rememberedNotice()}</div>
     <div class="viewport ${preview.ready ? "ready" : ""}" data-background=${settings.background}>
       <div class="canvas" ?inert=${!preview.ready}>${preview.viewer?.element}</div>
       ${preview.ready ? viewToolsView() : nothing} ${coverView(item)}
