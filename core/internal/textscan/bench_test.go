@@ -63,3 +63,16 @@ func BenchmarkChunks(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkIntTriples(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var text []byte
+	for i := range 30000 {
+		text = fmt.Appendf(text, "%d%c", random.IntN(300000), "// // // //\n"[i%12])
+	}
+	var values []int64
+	benchmarkLines(b, text, func(at int) (end int) {
+		values, end = IntTriples(text, at, values[:0])
+		return end
+	})
+}

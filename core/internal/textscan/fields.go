@@ -85,28 +85,41 @@ func punctuatedFloat(text []byte, start int, value float64, end int) (float64, i
 // IntTriples appends three values for each group such as 7, 7/8, 7//9 or 7/8/9 that blanks separate from
 // `at` on; an omitted number is 0. It returns the place of what follows the groups and their blanks.
 func IntTriples(text []byte, at int, values []int64) (_ []int64, end int) {
-	for {
-		at = SkipBlanks(text, at)
-		start, first := at, len(values)
-		values = append(values, 0, 0, 0)
-		for slot := first; ; slot++ {
-			// This is the start of Int, which costs more to call than to run.
-			digits := 0
-			if at+8 <= len(text) {
-				word := wordAt(text, at)
-				digits = countDigits(word) & 7
-				values[slot] = digitsValue(word, digits)
-			}
-			if at += digits; digits == 0 && text[at] >= '+' && text[at] != '/' {
-				values[slot], at = Int(text, at)
-			}
-			if text[at] != '/' || slot == first+2 {
-				break
-			}
-			at++
+	for at = SkipBlanks(text, at); text[at] > ' ' && text[at] != '#'; at = SkipBlanks(text, at) {
+		start := at
+		var a, b, c int64
+		// Up to seven digits each need no call and no branch. Without a slash, the next word has no digits.
+		if at+3*8 <= len(text) {
+			word := wordAt(text, at)
+			digits := countDigits(word) & 7
+			a = digitsValue(word, digits)
+			at += digits + flag(text[at+digits] == '/')
+
+			word = wordAt(text, at)
+			digits = countDigits(word) & 7
+			b = digitsValue(word, digits)
+			at += digits + flag(text[at+digits] == '/')
+
+			word = wordAt(text, at)
+			digits = countDigits(word) & 7
+			c = digitsValue(word, digits)
+			at += digits
 		}
-		if at == start || text[at] > ' ' && text[at] != '#' {
-			return values[:first], start
+		if text[at] > ' ' {
+			if a, b, c, at = intTriple(text, start); text[at] > ' ' && text[at] != '#' {
+				return values, start
+			}
+		}
+		values = append(values, a, b, c)
+	}
+	return values, at
+}
+
+func intTriple(text []byte, at int) (a, b, c int64, end int) {
+	if a, at = Int(text, at); text[at] == '/' {
+		if b, at = Int(text, at+1); text[at] == '/' {
+			c, at = Int(text, at+1)
 		}
 	}
+	return a, b, c, at
 }

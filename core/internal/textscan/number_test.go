@@ -12,7 +12,7 @@ import (
 )
 
 // Near the end of the text the scanners take another path, so every case is tried with and without a tail.
-var tails = []string{"", " and some more text"}
+var tails = []string{"", " and some more text to fill three words"}
 
 func TestFloat(t *testing.T) {
 	inf, nan := math.Inf(1), math.NaN()
@@ -68,6 +68,7 @@ func TestFloats(t *testing.T) {
 		want       []float64
 	}{
 		{" 1\t-2.5  3e1 ", "", []float64{1, -2.5, 30}},
+		{"12345678 -1234567.12345678 .5", "", []float64{12345678, -1234567.12345678, 0.5}},
 		{"1 2 3 ", "4", []float64{1, 2, 3}},
 		{"1,5 -2,25 3", "", []float64{1.5, -2.25, 3}},
 		{"1.5, 2, 3.0,", "", []float64{1.5, 2, 3}},
@@ -78,10 +79,12 @@ func TestFloats(t *testing.T) {
 		{"1 ", "2.5.5", []float64{1}},
 		{"1 ", ", 2", []float64{1}},
 	} {
-		values := make([]float64, 3)
-		count, end := Floats([]byte(c.line+c.rest+"\n5\n"), 0, values)
-		if !slices.Equal(values[:count], c.want) || end != len(c.line) {
-			t.Errorf("%q gives %v and ends at %d", c.line+c.rest, values[:count], end)
+		for _, tail := range tails {
+			values := make([]float64, 3)
+			count, end := Floats([]byte(c.line+c.rest+"\n5"+tail+"\n"), 0, values)
+			if !slices.Equal(values[:count], c.want) || end != len(c.line) {
+				t.Errorf("%q gives %v and ends at %d", c.line+c.rest, values[:count], end)
+			}
 		}
 	}
 }
@@ -130,6 +133,36 @@ func checkAgainstStrconv(t *testing.T, text string) {
 	}
 }
 
+// checkShortcuts compares the scanning of words, which needs text after the line, with that of bytes.
+func checkShortcuts(t *testing.T, text string) {
+	t.Helper()
+	var results []string
+	for _, tail := range tails {
+		line, floats := []byte(text+"\n"+tail), make([]float64, 4)
+		count, floatsEnd := Floats(line, 0, floats)
+		ints, intsEnd := IntTriples(line, 0, nil)
+		if max(floatsEnd, intsEnd) > LineEnd(line, 0) {
+			t.Fatalf("%q is read past its line", text)
+		}
+		results = append(results, fmt.Sprint(floats[:count], floatsEnd, ints, intsEnd))
+	}
+	if results[0] != results[1] {
+		t.Fatalf("%q gives both %s and %s", text, results[0], results[1])
+	}
+}
+
+func TestShortcutsChangeNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 50000 {
+		const alphabet = "01234567890123456789..//--+e,#  "
+		text := make([]byte, random.IntN(17))
+		for i := range text {
+			text[i] = alphabet[random.IntN(len(alphabet))]
+		}
+		checkShortcuts(t, string(text))
+	}
+}
+
 func TestNumbersAgreeWithStrconv(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 20000 {
@@ -145,9 +178,6 @@ func FuzzNumbers(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		checkAgainstStrconv(t, text)
-		line := []byte(text + "\n")
-		if _, end := Floats(line, 0, make([]float64, 4)); end > LineEnd(line, 0) {
-			t.Fatalf("Floats(%q) ran past the line to %d", text, end)
-		}
+		checkShortcuts(t, text)
 	})
 }
