@@ -51,7 +51,7 @@ func (a triangle) matches(b triangle) bool {
 }
 
 func TestMirroredSuzanneIsWhatTheEnginesScriptWrites(t *testing.T) {
-	for _, source := range []string{"suzanne.obj"} {
+	for _, source := range []string{"suzanne.glb", "suzanne.obj"} {
 		t.Run(source, func(t *testing.T) {
 			result := only(t, core.Convert(os.DirFS("../../../testdata/suzanne"), core.Options{Format: "mesh", Mirror: "z"}, source))
 			got, want := trianglesOf(t, string(result.Outputs[0].Data)), trianglesOf(t, pt.Fixture(t, "suzanne/suzanne.mesh"))
