@@ -23,7 +23,7 @@ var slotWords = []struct {
 	slot            scene.Slot
 	anywhere, atEnd string
 }{
-	{scene.BaseColorSlot, "diff diffuse albedo basecolor basecolour basemap maintex", "col color colour base alb dif d bc c"},
+	{scene.BaseColorSlot, "diff diffuse albedo basecolor basecolour basemap", "col color colour base main alb dif d bc c"},
 	{scene.MetallicRoughnessSlot, "metallicroughness metalroughness occlusionroughnessmetallic", "orm arm mr"},
 	{scene.NormalSlot, "normal nrm nml normalmap normalgl bumpmap", "norm nor nm n bump ddn"},
 	{scene.OcclusionSlot, "occlusion ao ambientocclusion", "occ"},
@@ -37,7 +37,7 @@ var slotWords = []struct {
 
 var (
 	renderTargetWords = strings.Fields("tex2d camera attachment shadow shadowmap depth normals backbuffer gbuffer")
-	fillerWords       = strings.Fields("map tex texture k gl dx srgb x")
+	fillerWords       = strings.Fields("map tex texture k gl dx srgb")
 )
 
 // slotByName returns the slot that a file's stem names, or one of the constants above, and the word for it.
@@ -52,6 +52,7 @@ func slotByName(stem string) (scene.Slot, string) {
 }
 
 func slotByWords(words []string) (scene.Slot, string) {
+	hasPrefix := len(words) > 1
 	words = slices.DeleteFunc(words, func(word string) bool {
 		return unicode.IsDigit(rune(word[0])) || slices.Contains(fillerWords, word)
 	})
@@ -60,7 +61,7 @@ func slotByWords(words []string) (scene.Slot, string) {
 		for from := max(0, i-2); from <= i; from++ {
 			word := strings.Join(words[from:i+1], "")
 			for _, known := range slotWords {
-				isEnding := i == len(words)-1 && from == i && (i > 0 || len(word) > 1)
+				isEnding := i == len(words)-1 && from == i && (hasPrefix || len(word) > 1)
 				if hasWord(known.anywhere, word) || isEnding && hasWord(known.atEnd, word) {
 					return known.slot, word
 				}
