@@ -45,7 +45,7 @@ func slotByName(stem string) (scene.Slot, string) {
 	words := splitWords(stem)
 	slot, word := slotByWords(words)
 	hint, isSureSign := renderTargetHint(stem)
-	if hint != "" && (isSureSign || slot == unnamed) {
+	if hint != "" && (isSureSign || len(word) < 2) {
 		return renderTarget, hint
 	}
 	return slot, word

@@ -1,0 +1,68 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestFilesGroupIntoModelsWithDistinctNames(t *testing.T) {
+	batch := Open(filesOf(
+		"a.obj", triangleOBJ, "a.csv", triangleCSV, "a.blend", "BLENDER", "a.mtl", "", "a.png", "", "notes.txt", "Hello.",
+		"sub/b.OBJ", triangleOBJ, "sub/B.obj", triangleOBJ, "sub/dump.txt", triangleCSV, "sub/raw.max", "x",
+	))
+	var got []string
+	for _, model := range batch.Models(Options{}) {
+		got = append(got, fmt.Sprint(model.Name, model.Sources))
+	}
+	want := []string{"a_csv[a.csv]", "a_obj[a.obj]", "sub/B_obj[sub/B.obj]", "sub/b_obj_2[sub/b.OBJ]", "sub/dump[sub/dump.txt]", "sub/raw[sub/raw.max]"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+	if combined := batch.Models(Options{Combine: true}); len(combined) != 1 || len(combined[0].Sources) != len(want) {
+		t.Errorf("combined %v", combined)
+	}
+}
+
+func TestContentOutranksTheExtension(t *testing.T) {
+	files := filesOf("1.fbx", triangleOBJ, "2.OBJ", triangleCSV, "3.stl", fixture(t, "suzanne/suzanne.fbx"), "4.bin", fixture(t, "suzanne/suzanne.glb"))
+	var got []string
+	for _, result := range Convert(files, Options{}) {
+		if result.Error != nil {
+			t.Fatal(result.Error)
+		}
+		got = append(got, result.Report.Sources[0].Format)
+	}
+	if !slices.Equal(got, []string{"obj", "csv", "fbx", "gltf"}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
+	files := filesOf("a.blend", "x", "a.dae", "x", "a.max", "x", "a.rdc", "x", "a.USDZ", "PK\x03\x04", "renamed.fbx", "BLENDER-v300",
+		"empty.fbx", "", "a.txt", "Hello.", "a.zip", "no zip", "a.png", "x", "lfs.glb", "version https://git-lfs.github.com/spec/v1\n")
+	for input, want := range map[string]string{
+		"a.blend": "unsupported File > Export", "a.dae": "unsupported export FBX", "a.max": "unsupported File > Export",
+		"a.rdc": "unsupported Mesh Viewer", "a.USDZ": "unsupported glTF 2.0", "renamed.fbx": "unsupported Blender",
+		"empty.fbx": "empty is empty", "a.txt": "unsupported not known", "a.zip": "malformed not a zip", "a.png": "empty no model",
+		"lfs.glb": "unsupported git lfs pull", "gone.obj": "missing-file no such file",
+	} {
+		code, cause, _ := strings.Cut(want, " ")
+		result := Convert(files, Options{}, input)[0]
+		if e := result.Error; e == nil || e.Code != code || !strings.Contains(e.Message, cause) || !strings.Contains(e.Message, input) || len(result.Outputs) > 0 {
+			t.Errorf("%s: got %#v", input, e)
+		}
+	}
+}
+
+func TestBadOptionsAreRefusedByTheirFlag(t *testing.T) {
+	for flag, options := range map[string]Options{
+		"--scale": {Scale: -1}, "--fov": {FOV: 180}, "--format": {Format: "fbx"}, "--max-influences": {MaxInfluences: -2},
+		"--texture": {Texture: map[string]string{"diffuse": "a.png"}}, "--column": {Column: map[string]string{"M:normal": "N"}},
+	} {
+		if e := Convert(filesOf("a.obj", triangleOBJ), options)[0].Error; e == nil || e.Code != "bad-option" || !strings.HasPrefix(e.Message, flag) {
+			t.Errorf("%s: got %v", flag, e)
+		}
+	}
+}
