@@ -38,8 +38,8 @@ func TestReportAndProgress(t *testing.T) {
 	var progress []float64
 	result := Convert(filesOf("a.obj", triangleOBJ), Options{OnProgress: func(done float64) { progress = append(progress, done) }})[0]
 	r := result.Report
-	if r.Counts != (Counts{Nodes: 1, Meshes: 1, Vertices: 3, Triangles: 1}) || r.Size != [3]float64{1, 2, 3} || result.Outputs[0].Name != "a.glb" {
-		t.Errorf("got %+v", result)
+	if r.Counts != (Counts{Nodes: 1, Meshes: 1, Vertices: 3, Triangles: 1, Materials: 1}) || r.Size != [3]float64{1, 2, 3} || result.Outputs[0].Name != "a.glb" {
+		t.Errorf("got %+v", r)
 	}
 	if text, err := json.Marshal(result); err != nil || bytes.Contains(text, []byte("null")) {
 		t.Errorf("JSON %s, %v", text, err)
