@@ -154,7 +154,7 @@ func (k *keyList) tangents(style *curve.Style) {
 	case 'q':
 		style.Flags = curve.Cubic | curve.Auto | curve.Broken
 	default:
-		style.Flags, numbers = curve.Cubic|curve.Auto, 0
+		style.Flags, numbers = curve.Cubic|curve.Auto|curve.TimeIndependent|curve.Progressive, 0
 	}
 	for i := range numbers {
 		style.Data[i] = k.take().Float
