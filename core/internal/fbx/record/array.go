@@ -3,13 +3,11 @@ package record
 import (
 	"bytes"
 	"encoding/binary"
-	"io"
 	"math"
 	"slices"
 
-	"github.com/klauspost/compress/flate"
-
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/fbx/inflate"
 	"github.com/meshferry/meshferry/core/internal/textscan"
 )
 
@@ -19,7 +17,7 @@ const (
 	maxDeflateRatio = 1032 // no deflate stream expands further
 	usualRatio      = 64   // up to here, an array's claimed length is allocated before it is proven
 	// Arrays are decoded in blocks, because V8 optimises a wasm function only between its calls.
-	blockBytes   = 32 << 10
+	blockBytes   = inflate.MaxTake
 	blockNumbers = 2048
 )
 
@@ -131,36 +129,42 @@ func (a *array) bytes() int64 { return int64(a.count) * int64(a.size) }
 
 // plausible tells whether the stored bytes could hold as many numbers as the array claims.
 func (a *array) plausible() bool {
-	if a.deflated && len(a.stored) > zlibHeaderSize {
-		return a.bytes() <= int64(len(a.stored))*maxDeflateRatio
+	if a.deflated {
+		return a.bytes() <= int64(max(len(a.stored)-zlibHeaderSize, 0))*maxDeflateRatio
 	}
 	return a.bytes() <= int64(len(a.stored))
 }
 
-// An arrayReader is kept for the whole file: an inflater is dear to make.
-type arrayReader struct {
-	source   bytes.Reader
-	inflater io.ReadCloser
-	block    []byte
-	inflated int64
-}
-
-func (r *arrayReader) open(a array) io.Reader {
-	if r.inflater == nil {
-		r.inflater, r.block = flate.NewReader(&r.source), make([]byte, blockBytes)
-	}
-	if !a.deflated || len(a.stored) <= zlibHeaderSize {
-		r.source.Reset(a.stored)
-		return &r.source
-	}
-	r.inflated += a.bytes()
-	r.source.Reset(a.stored[zlibHeaderSize:])
-	_ = r.inflater.(flate.Resetter).Reset(&r.source, nil) // It has no way to fail.
-	return r.inflater
-}
-
 func tooMuchInflated() error {
 	return diag.OverLimit("its arrays inflate to more than the limit of %d GiB", diag.MaxUnpackedBytes>>30)
+}
+
+func (t *Tree) startInflating(a array) bool {
+	if t.inflated += a.bytes(); t.inflated > diag.MaxUnpackedBytes {
+		t.err = tooMuchInflated()
+		return false
+	}
+	if t.inflater == nil {
+		t.inflater = new(inflate.Decoder)
+	}
+	t.inflater.Reset(a.stored[zlibHeaderSize:])
+	return true
+}
+
+// block returns the next bytes of an array, in little-endian order.
+func (t *Tree) block(a *array, length int) (block []byte, err error) {
+	if a.deflated {
+		block, err = t.inflater.Take(length)
+	} else {
+		block, a.stored = a.stored[:length], a.stored[length:]
+	}
+	if t.bigEndian {
+		block = slices.Clone(block)
+		for element := range slices.Chunk(block, a.size) {
+			slices.Reverse(element)
+		}
+	}
+	return block, err
 }
 
 func arrayNumbers[T Element](r Record, a array) []T {
@@ -168,24 +172,16 @@ func arrayNumbers[T Element](r Record, a array) []T {
 		r.damaged("claims more numbers than its bytes can hold")
 		return nil
 	}
-	reader := &r.tree.arrays
-	source := reader.open(a)
-	if reader.inflated > diag.MaxUnpackedBytes {
-		r.tree.fail(tooMuchInflated())
+	if a.deflated && a.count > 0 && !r.tree.startInflating(a) {
 		return nil
 	}
 	numbers := make([]T, 0, min(a.count, len(a.stored)*usualRatio/a.size))
 	for done := 0; done < a.count; done = len(numbers) {
 		count := min(a.count-done, blockBytes/a.size)
-		block := reader.block[:count*a.size]
-		if _, err := io.ReadFull(source, block); err != nil {
+		block, err := r.tree.block(&a, count*a.size)
+		if err != nil {
 			r.damaged("cannot be inflated")
 			return nil
-		}
-		if r.tree.bigEndian {
-			for element := range slices.Chunk(block, a.size) {
-				slices.Reverse(element)
-			}
 		}
 		if done+count > cap(numbers) {
 			numbers = append(make([]T, 0, min(a.count, 4*(done+count))), numbers...)

@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/fbx/inflate"
 	"github.com/meshferry/meshferry/core/internal/textscan"
 )
 
@@ -22,7 +23,8 @@ type Tree struct {
 	data             []byte
 	ascii, bigEndian bool
 	entries          []entry // in the order of the file, after one for the file itself
-	arrays           arrayReader
+	inflater         *inflate.Decoder
+	inflated         int64
 	err              error
 }
 
@@ -66,12 +68,6 @@ func (t *Tree) Size() int { return len(t.data) }
 
 // Err returns the first fault met while decoding values. Those that failed were read as missing.
 func (t *Tree) Err() error { return t.err }
-
-func (t *Tree) fail(err error) {
-	if t.err == nil {
-		t.err = err
-	}
-}
 
 func (t *Tree) add(name, values span) uint32 {
 	if len(t.entries) == cap(t.entries) {
