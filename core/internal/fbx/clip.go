@@ -156,27 +156,45 @@ func (c *clipReader) bakeNode(n *node) {
 	if c.baker.Budget < 0 {
 		return
 	}
-	moving := n.appendCurves(nil, translation, scalingPivot)
-	if n.hasPivots() {
-		moving = n.appendCurves(moving, preRotation, scaling)
-	}
-	if n.isCompensated() {
-		moving = n.parent.appendTotalScaleCurves(moving)
-	}
-	c.addVectors(n.out, scene.TranslationPath, n.out.Translation, moving, c.lengthTolerance(n), n.translationAt)
-
+	c.bakeTranslation(n)
 	turning := &curve.Signal{Curves: n.appendCurves(nil, preRotation, postRotation), IsRotation: true, Tolerance: angleTolerance}
 	turning.At = func(time int64, value []float64) { *(*vmath.Quat)(value) = n.rotationAt(time) }
+	if n.movesSimply(preRotation, postRotation) {
+		turning.Gain = radiansPerDegree
+	}
 	c.add(scene.RotationPath, turning, n.out.Rotation[:], n.out)
+	c.bakeScale(n)
+}
 
-	growing := n.appendTotalScaleCurves(nil)
-	if n.compensator != nil {
-		c.addScales(n.compensator, growing, n.compensationAt)
+func vectorSignal(curves []*curve.Curve, tolerance float64, at func(int64) vmath.Vec3) *curve.Signal {
+	return &curve.Signal{Curves: curves, Tolerance: tolerance, At: func(time int64, value []float64) { *(*vmath.Vec3)(value) = at(time) }}
+}
+
+func (c *clipReader) bakeTranslation(n *node) {
+	signal := vectorSignal(n.appendCurves(nil, translation, scalingPivot), c.lengthTolerance(n), n.translationAt)
+	if n.hasPivots() {
+		signal.Curves = n.appendCurves(signal.Curves, preRotation, scaling)
+	}
+	if n.isCompensated() {
+		signal.Curves = n.parent.appendTotalScaleCurves(signal.Curves)
+	} else if !n.hasPivots() && n.movesSimply(translation, rotationOffset) {
+		signal.Gain = n.outer
+	}
+	c.add(scene.TranslationPath, signal, n.out.Translation[:], n.out)
+}
+
+func (c *clipReader) bakeScale(n *node) {
+	tolerance := func(out *scene.Node) float64 { return scaleTolerance * min(1, out.Scale.Length()) }
+	signal := vectorSignal(n.appendTotalScaleCurves(nil), tolerance(n.out), n.scaleAt)
+	if out := n.compensator; out != nil {
+		c.add(scene.ScalePath, vectorSignal(signal.Curves, tolerance(out), n.compensationAt), out.Scale[:], out)
 	}
 	if n.undoesParentItself() {
-		growing = n.parent.appendTotalScaleCurves(growing)
+		signal.Curves = n.parent.appendTotalScaleCurves(signal.Curves)
+	} else if n.source == nil && n.movesSimply(scaling, scaling) {
+		signal.Gain = 1 / n.folded
 	}
-	c.addScales(n.out, growing, n.scaleAt)
+	c.add(scene.ScalePath, signal, n.out.Scale[:], n.out)
 }
 
 // lengthTolerance converts metresTolerance to the space of the node's translation.
@@ -188,22 +206,15 @@ func (c *clipReader) lengthTolerance(n *node) float64 {
 	return metresTolerance / metres
 }
 
-func (c *clipReader) addScales(out *scene.Node, curves []*curve.Curve, at func(int64) vmath.Vec3) {
-	c.addVectors(out, scene.ScalePath, out.Scale, curves, scaleTolerance*min(1, out.Scale.Length()), at)
-}
-
-func (c *clipReader) addVectors(out *scene.Node, path scene.Path, rest vmath.Vec3, curves []*curve.Curve, tolerance float64, at func(int64) vmath.Vec3) {
-	signal := &curve.Signal{Curves: curves, Tolerance: tolerance}
-	signal.At = func(time int64, value []float64) { *(*vmath.Vec3)(value) = at(time) }
-	c.add(path, signal, rest[:], out)
-}
-
 func (c *clipReader) bakeWeights(set *shapeSet) {
-	signal := &curve.Signal{Tolerance: weightTolerance}
+	signal := &curve.Signal{Tolerance: weightTolerance, Gain: 1.0 / 100}
 	stacks := make([]trackStack, len(set.channels))
 	for i, channel := range set.channels {
 		stacks[i] = c.stacks[object.Address{Object: channel.Object, Property: weightProperty}]
 		signal.Curves = stacks[i].appendCurves(signal.Curves)
+		if len(stacks[i]) > 0 && (!stacks[i].isSimple() || len(channel.stops) > 2 || channel.stops[1].percent != 100) {
+			signal.Gain = 0
+		}
 	}
 	signal.At = func(time int64, weights []float64) {
 		set.weigh(weights, func(i int) float64 {

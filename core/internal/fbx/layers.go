@@ -10,6 +10,7 @@ import (
 
 // A blend is how an animation layer joins those below it.
 type blend struct {
+	isBase      bool
 	weight      float64 // in percent
 	weightTrack *object.Track
 	adds        bool // as opposed to overriding
@@ -54,7 +55,7 @@ func tracksOf(take *object.Take) takeTracks {
 		if layer.Is("Mute") || solo && i > 0 && !layer.Is("Solo") {
 			continue
 		}
-		b := &blend{weight: 100}
+		b := &blend{isBase: true, weight: 100}
 		if i > 0 {
 			*b = blend{
 				weight: layer.Number("Weight", 100), adds: !layer.Is("BlendMode"),
@@ -76,6 +77,9 @@ func tracksOf(take *object.Take) takeTracks {
 	}
 	return t
 }
+
+// isSimple tells whether one track alone gives the value.
+func (s trackStack) isSimple() bool { return len(s) == 1 && s[0].blend.isBase }
 
 // appendCurves appends the curves that the property depends on, a nil for each that is missing.
 func (s trackStack) appendCurves(curves []*curve.Curve) []*curve.Curve {

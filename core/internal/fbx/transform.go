@@ -60,10 +60,23 @@ func (t *transform) read(model *object.Object) {
 func (t *transform) moves(which term) bool { return t.tracks != nil && len(t.tracks[which]) > 0 }
 
 func (t *transform) value(which term, time int64) vmath.Vec3 {
-	if !t.moves(which) {
+	switch {
+	case !t.moves(which):
 		return t.rest[which]
+	case t.tracks[which].isSimple():
+		return t.tracks[which][0].At(time)
 	}
 	return t.tracks[which].at(time, t.rest[which], which, t.order)
+}
+
+// movesSimply tells whether no term in a range takes more than its own curves to evaluate.
+func (t *transform) movesSimply(first, last term) bool {
+	for _, stack := range t.tracks[first : last+1] {
+		if len(stack) > 0 && !stack.isSimple() {
+			return false
+		}
+	}
+	return true
 }
 
 func (t *transform) turnAt(time int64) vmath.Quat {

@@ -3,6 +3,8 @@ package curve
 import (
 	"math"
 	"slices"
+
+	"github.com/meshferry/meshferry/core/internal/vmath"
 )
 
 // Signal is a few numbers that change with some curves.
@@ -14,7 +16,9 @@ type Signal struct {
 	IsRotation bool
 	// Tolerance is the error that does not matter, in the signal's unit or in radians.
 	Tolerance float64
-	At        func(time int64, value []float64)
+	// Gain, unless it is 0, says that the signal's numbers or angles are just its curves times this.
+	Gain float64
+	At   func(time int64, value []float64)
 }
 
 // Keys is a baked signal. Times are seconds from the start.
@@ -62,8 +66,12 @@ const (
 func (b *Baker) Bake(signal *Signal) Keys {
 	b.signal, b.cost, b.starved = signal, max(signal.Width, len(signal.Curves)), false
 	b.allowance = min(maxSamples, b.Budget/8/b.cost)
-	curves := slices.DeleteFunc(slices.Clone(signal.Curves), func(c *Curve) bool { return !c.Varies() })
-	b.planTimes(curves)
+	curves := slices.DeleteFunc(slices.Clone(signal.Curves), signal.ignores)
+	straight := !slices.ContainsFunc(curves, func(c *Curve) bool { return c.segments != nil })
+	keysSuffice := len(curves) == 0 || straight && signal.Gain != 0 && !signal.IsRotation && !b.FixedRate
+	if from, to := b.planKeys(curves); !keysSuffice && b.Budget >= 0 {
+		b.planFrames(from, to)
+	}
 	if b.Budget -= len(b.plan) * b.cost; b.Budget < 0 {
 		return Keys{}
 	}
@@ -72,8 +80,8 @@ func (b *Baker) Bake(signal *Signal) Keys {
 	for i, time := range b.times {
 		signal.At(time, b.value(i))
 	}
-	if !b.FixedRate {
-		b.refine(curves)
+	if !keysSuffice && !b.FixedRate {
+		b.refine(straight)
 	}
 	if b.starved {
 		b.Coarsened++
@@ -81,18 +89,22 @@ func (b *Baker) Bake(signal *Signal) Keys {
 	return b.reduce()
 }
 
+// ignores tells whether a curve is constant, but for the noise that baking leaves in most.
+func (s *Signal) ignores(c *Curve) bool {
+	return !c.Varies() || s.Gain != 0 && c.spread*s.Gain < s.Tolerance/2 && !c.Before.moves() && !c.After.moves()
+}
+
 func (b *Baker) value(sample int) []float64 {
 	return b.values[sample*b.signal.Width:][:b.signal.Width]
 }
 
 // refine adds samples between those that interpolation does not join well.
-func (b *Baker) refine(curves []*Curve) {
+func (b *Baker) refine(straight bool) {
 	width, planned := b.signal.Width, len(b.times)
 	tolerance := max(b.signal.Tolerance, looseAngle)
 	if !b.signal.IsRotation {
 		tolerance = max(b.signal.Tolerance, looseShare*b.extent())
 	}
-	straight := !slices.ContainsFunc(curves, func(c *Curve) bool { return c.segments != nil })
 	frame := int64(1.01 * float64(Second) / b.Rate)
 
 	// The refined samples are built after the planned ones, and then take their place.
@@ -139,7 +151,8 @@ func (b *Baker) strays(time int64, share float64, top int, tolerance float64) bo
 	from, to, actual := b.value(len(b.times)-1), b.stack[top:top+width], b.stack[top+width:top+2*width]
 	b.signal.At(time, actual)
 	if b.signal.IsRotation {
-		return angle(actual, slerp(from, to, share)) > tolerance
+		between := vmath.Quat(from).Slerp(vmath.Quat(to), share)
+		return angle(actual, between[:]) > tolerance
 	}
 	for i, value := range actual {
 		if math.Abs(from[i]+(to[i]-from[i])*share-value) > tolerance+Precision*math.Abs(value) {

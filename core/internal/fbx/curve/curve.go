@@ -2,6 +2,7 @@
 package curve
 
 import (
+	"math"
 	"slices"
 	"sort"
 
@@ -24,8 +25,10 @@ type Curve struct {
 	times    []int64
 	values   []float32
 	segments []segment // from each key to the next; nil when all are linear
-	varies   bool
-	cursor   int // the key last used
+	// spread is how far the curve gets from its first value. It is infinite where keys do not bound that.
+	spread      float64
+	hasTwinKeys bool // at one time, which make a jump
+	cursor      int  // the key last used
 }
 
 type segmentKind uint8
@@ -62,8 +65,11 @@ func New(times []int64, values []float32, runs []Run) (c *Curve, dropped int) {
 		if styles != nil {
 			styles[len(c.times)] = styles[i]
 		}
+		c.hasTwinKeys = c.hasTwinKeys || time == earliest
 		c.times, c.values, earliest = append(c.times, time), append(c.values, values[i]), time
-		c.varies = c.varies || values[i] != c.values[0]
+		if distance := math.Abs(float64(values[i]) - float64(c.values[0])); distance > c.spread {
+			c.spread = distance
+		}
 	}
 	dropped = max(len(times), len(values)) - len(c.times)
 	if len(c.times) == 0 {
@@ -76,7 +82,7 @@ func New(times []int64, values []float32, runs []Run) (c *Curve, dropped int) {
 }
 
 // Varies tells whether the curve ever changes. A missing curve does not.
-func (c *Curve) Varies() bool { return c != nil && c.varies }
+func (c *Curve) Varies() bool { return c != nil && c.spread > 0 }
 
 // Keys returns the times of the keys, in order.
 func (c *Curve) Keys() []int64 { return c.times }
@@ -85,8 +91,11 @@ func (c *Curve) Keys() []int64 { return c.times }
 func (c *Curve) At(time int64) float64 {
 	last := len(c.times) - 1
 	switch {
-	case !c.varies:
+	case c.spread == 0:
 		return float64(c.values[0])
+	case c.cursor+1 < last && c.times[c.cursor+1] == time && c.times[c.cursor+2] != time:
+		c.cursor++ // Baked curves are sampled key after key.
+		return float64(c.values[c.cursor])
 	case time < c.times[0]:
 		return c.extrapolate(c.Before, 0, c.times[0]-time)
 	case time > c.times[last]:

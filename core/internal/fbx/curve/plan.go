@@ -12,10 +12,11 @@ const maxFrames = 1 << 16
 // see, yet long enough to survive as float32 seconds.
 func (b *Baker) gap(time int64) int64 { return max(Second/20000, (time-b.Start)>>18) }
 
-// planTimes lists the times to sample, from Start to Stop, at least half a gap apart.
-func (b *Baker) planTimes(curves []*Curve) {
-	b.plan = append(b.plan[:0], b.Start, b.Stop)
-	from, to := b.Stop, b.Start
+// planKeys lists the times that the curves call for, from Start to Stop and at least half a gap apart.
+// It returns the stretch in which anything moves.
+func (b *Baker) planKeys(curves []*Curve) (from, to int64) {
+	b.plan = append(b.plan[:0], b.Start, b.Start)
+	from, to = b.Stop, b.Start
 	var previous *Curve
 	for _, c := range curves {
 		first, last := c.times[0], c.times[len(c.times)-1]
@@ -27,26 +28,39 @@ func (b *Baker) planTimes(curves []*Curve) {
 		}
 		from, to = min(from, first), max(to, last)
 		if b.Budget -= len(c.times); b.Budget < 0 {
-			return
+			return from, to
 		}
 		if previous == nil || !c.keyedLike(previous) {
-			b.planKeys(c)
+			b.planCurve(c)
 		}
 		previous = c
 	}
-	b.plan = append(b.plan, b.clamp(from), b.clamp(to))
+	from, to = b.clamp(from), b.clamp(to)
+	b.plan[1] = from
+	b.plan = append(b.plan, to, b.Stop)
 	b.sortPlan()
-	b.planFrames(max(from, b.Start), min(to, b.Stop))
+	return from, to
 }
 
 func (b *Baker) clamp(time int64) int64 { return min(max(time, b.Start), b.Stop) }
 
 // keyedLike tells whether a curve needs no times but those of another, as is usual for x, y and z.
 func (c *Curve) keyedLike(other *Curve) bool {
-	return c.segments == nil && !c.Before.repeats() && !c.After.repeats() && slices.Equal(c.times, other.times)
+	return c.isPlain() && slices.Equal(c.times, other.times)
 }
 
-func (b *Baker) planKeys(c *Curve) {
+// isPlain tells whether a curve is straight lines between its keys, without a jump or a repeat.
+func (c *Curve) isPlain() bool {
+	return c.segments == nil && !c.hasTwinKeys && !c.Before.repeats() && !c.After.repeats()
+}
+
+func (b *Baker) planCurve(c *Curve) {
+	if c.isPlain() && !b.FixedRate {
+		first, _ := slices.BinarySearch(c.times, b.Start)
+		end, _ := slices.BinarySearch(c.times, b.Stop)
+		b.plan = append(b.plan, c.times[first:end]...)
+		return
+	}
 	add := func(time int64, jumpsBefore, jumpsAfter bool) {
 		if jumpsBefore {
 			b.plan = append(b.plan, b.clamp(time-b.gap(time)))

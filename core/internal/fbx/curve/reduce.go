@@ -3,15 +3,13 @@ package curve
 import (
 	"math"
 	"slices"
-
-	"github.com/meshferry/meshferry/core/internal/vmath"
 )
 
 // Precision is the relative error that float32 keys have anyway.
 const Precision = 2e-7
 
-// Keys are never further apart than this (a third of a turn), so that no viewer turns the other way.
-const maxTurn = 2.1
+// Keys are not merged across more than a third of a turn, so that no viewer turns the other way.
+const leastCosine = 0.5 // of half that angle
 
 // reduce drops the samples that interpolation reproduces.
 func (b *Baker) reduce() Keys {
@@ -114,22 +112,21 @@ func (b *Baker) offset(offset []float64, from, to int) bool {
 		}
 		return true
 	}
-	turn := vmath.Quat(p).Inverse().Mul(vmath.Quat(q))
-	sine := math.Sqrt(turn[0]*turn[0] + turn[1]*turn[1] + turn[2]*turn[2])
-	whole, scale := 2*math.Atan2(sine, turn[3]), 2.0
-	if sine > 0 {
-		scale = whole / sine
+	// The turn is the inverse of p times q, and the offset its axis times its angle.
+	x := p[3]*q[0] - p[0]*q[3] - p[1]*q[2] + p[2]*q[1]
+	y := p[3]*q[1] + p[0]*q[2] - p[1]*q[3] - p[2]*q[0]
+	z := p[3]*q[2] - p[0]*q[1] + p[1]*q[0] - p[2]*q[3]
+	w := p[3]*q[3] + p[0]*q[0] + p[1]*q[1] + p[2]*q[2]
+	square := x*x + y*y + z*z
+	scale := 2 + square*(1.0/3+square*3/20) // the start of the series for what follows
+	if square > 0.01 {
+		scale = 2 * math.Atan2(math.Sqrt(square), w) / math.Sqrt(square)
 	}
-	offset[0], offset[1], offset[2], offset[3] = turn[0]*scale, turn[1]*scale, turn[2]*scale, 0
-	return whole < maxTurn
+	offset[0], offset[1], offset[2], offset[3] = x*scale, y*scale, z*scale, 0
+	return w > leastCosine
 }
 
 // angle returns about how far apart two rotations are, in radians. It is exact for small angles.
 func angle(p, q []float64) float64 {
 	return math.Sqrt(8 * math.Abs(1-math.Abs(p[0]*q[0]+p[1]*q[1]+p[2]*q[2]+p[3]*q[3])))
-}
-
-func slerp(from, to []float64, share float64) []float64 {
-	between := vmath.Quat(from).Slerp(vmath.Quat(to), share)
-	return between[:]
 }

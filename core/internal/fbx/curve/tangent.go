@@ -84,7 +84,9 @@ func (c *Curve) shape(styles []*Style) {
 		if s.kind == cubic && !vmath.Finite(s.leaving.slope+s.arriving.slope) {
 			s.kind = linear
 		}
-		c.varies = c.varies || s.kind == cubic && (s.leaving.slope != 0 || s.arriving.slope != 0)
+		if s.kind == cubic && (s.leaving.slope != 0 || s.arriving.slope != 0) {
+			c.spread = math.Inf(1)
+		}
 	}
 }
 

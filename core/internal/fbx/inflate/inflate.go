@@ -14,6 +14,8 @@ const (
 	windowMask = windowSize - 1
 	// One step writes at most four literals and a match of 258 bytes, rounded up to words.
 	fillLimit = windowSize - 512
+	// One step reads two words.
+	margin = 16
 )
 
 // ErrCorrupt is the fault of a stream that is not deflate, or is cut short.
@@ -30,6 +32,8 @@ const (
 // Decoder decodes one stream after another. It is large, so keep and reset it.
 type Decoder struct {
 	in        []byte
+	end       int // of the stream in in, which goes on with zeros once it is the tail
+	tail      [4 * margin]byte
 	next      int    // the first byte of in that has not been counted into bits
 	bits      uint64 // the next is the lowest
 	available uint
@@ -46,7 +50,7 @@ type Decoder struct {
 
 // Reset starts on a stream.
 func (d *Decoder) Reset(stream []byte) {
-	d.in, d.next, d.bits, d.available = stream, 0, 0, 0
+	d.in, d.end, d.next, d.bits, d.available = stream, len(stream), 0, 0, 0
 	d.block, d.isLast, d.failed, d.read, d.written = between, false, false, 0, 0
 }
 
@@ -67,9 +71,11 @@ func (d *Decoder) Take(n int) ([]byte, error) {
 		case stored:
 			d.copyStored()
 		case coded:
-			d.decodeSymbols()
+			if d.pad() {
+				d.decodeSymbols()
+			}
 		}
-		if d.failed || d.next-int(d.available/8) > len(d.in) {
+		if d.failed || d.next-int(d.available/8) > d.end {
 			return nil, ErrCorrupt
 		}
 	}
@@ -77,21 +83,29 @@ func (d *Decoder) Take(n int) ([]byte, error) {
 	return d.window[d.read-n : d.read], nil
 }
 
-// wordAt reads eight bytes, with zeros past the end.
-func wordAt(in []byte, at int) (word uint64) {
-	if at+8 <= len(in) {
-		return binary.LittleEndian.Uint64(in[at : at+8])
+// pad moves the last bytes of the stream to where whole words can be read past them. It fails if the
+// stream has long ended.
+func (d *Decoder) pad() bool {
+	if d.next+margin <= len(d.in) {
+		return true
 	}
-	for i := len(in) - 1; i >= at; i-- {
-		word = word<<8 | uint64(in[i])
+	if d.end < len(d.in) {
+		d.failed = true
+		return false
 	}
-	return word
+	from := max(0, d.next-8) // A stored block goes back over the bytes that are in bits.
+	clear(d.tail[:])
+	d.end = copy(d.tail[:], d.in[from:])
+	d.in, d.next = d.tail[:], d.next-from
+	return true
 }
 
 // refill makes at least 56 bits available.
 func (d *Decoder) refill() {
-	d.bits |= wordAt(d.in, d.next) << (d.available & 63)
-	d.next += int(63-d.available) >> 3
+	if d.pad() {
+		d.bits |= binary.LittleEndian.Uint64(d.in[d.next:]) << (d.available & 63)
+		d.next += int(63-d.available) >> 3
+	}
 	d.available |= 56
 }
 
@@ -112,19 +126,19 @@ func (d *Decoder) startBlock() {
 	case 0:
 		d.takeBits(d.available % 8)
 		d.block, d.remaining = stored, d.takeBits(16)
-		d.failed = d.takeBits(16) != d.remaining^0xffff
+		d.failed = d.failed || d.takeBits(16) != d.remaining^0xffff
 		d.next, d.bits, d.available = d.next-int(d.available/8), 0, 0
 	case 1:
 		d.useFixedCodes()
 	case 2:
-		d.failed = !d.readCodes()
+		d.failed = !d.readCodes() || d.failed
 	default:
 		d.failed = true
 	}
 }
 
 func (d *Decoder) copyStored() {
-	if d.failed = d.remaining > len(d.in)-d.next; d.failed {
+	if d.failed = d.remaining > d.end-d.next; d.failed {
 		return
 	}
 	n := copy(d.window[d.written:fillLimit], d.in[d.next:d.next+d.remaining])
@@ -140,8 +154,8 @@ func (d *Decoder) decodeSymbols() {
 	in, next, bits, available, written := d.in, d.next, d.bits, d.available, d.written
 	window, literals, distances := &d.window, &d.literals.table, &d.distances.table
 	literalMask, distanceMask := d.literals.mask&tableMask, d.distances.mask&tableMask
-	for written < fillLimit {
-		bits |= wordAt(in, next) << (available & 63)
+	for written < fillLimit && next+margin <= len(in) {
+		bits |= binary.LittleEndian.Uint64(in[next:next+8]) << (available & 63)
 		next, available = next+int(63-available)>>3, available|56
 
 		// Four times: store the symbol as a literal, but move on only if it is one.
@@ -165,7 +179,7 @@ func (d *Decoder) decodeSymbols() {
 		if e = uint64(literals[bits&literalMask]); e&isLiteral != 0 {
 			continue
 		}
-		bits |= wordAt(in, next) << (available & 63)
+		bits |= binary.LittleEndian.Uint64(in[next:next+8]) << (available & 63)
 		next, available = next+int(63-available)>>3, available|56
 		if e&isMatch == 0 {
 			if e = uint64(d.literals.decodeSlowly(bits)); e&isMatch == 0 {
