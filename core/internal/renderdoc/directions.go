@@ -102,7 +102,7 @@ func (m *mapping) leastFit(a *attribute, otherSpace bool) float64 {
 		return 0.9
 	case (a.says == color || a.says == weights) && a.encoding == plain && a.within(0, 1):
 		return never
-	case a.constant():
+	case a.constant() || a.whole && a.within(0, 1):
 		return 0.98
 	case a.says != unknown && a.says != texCoord || a.isOutput:
 		return 0.8

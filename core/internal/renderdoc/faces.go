@@ -43,9 +43,15 @@ func (d *direction) alignment(faces []face) (signed, size float64) {
 	counted := 0
 	for i := range faces {
 		f := &faces[i]
-		if v := d.vector(f.corners[i%3]); v != (vmath.Vec3{}) {
-			cosine := v.Dot(f.normal)
-			signed, size, counted = signed+cosine, size+math.Abs(cosine), counted+1
+		corners := f.corners[:]
+		if len(faces) > 32 {
+			corners = corners[i%3:][:1]
+		}
+		for _, corner := range corners {
+			if v := d.vector(corner); v != (vmath.Vec3{}) {
+				cosine := v.Dot(f.normal)
+				signed, size, counted = signed+cosine, size+math.Abs(cosine), counted+1
+			}
 		}
 	}
 	return ratio(signed, counted), ratio(size, counted)

@@ -196,6 +196,9 @@ func (m *mapping) report() map[string][]Attribute {
 			slices.SortFunc(shown[1:], func(a, b *attribute) int { return a.columns[0] - b.columns[0] })
 		}
 		for _, a := range shown {
+			if a == m.clip() {
+				a.reason = cmp.Or(a.reason, "It is the clip position, and another attribute holds the positions before projection.")
+			}
 			a.reason = cmp.Or(a.reason, whyUnused(a))
 			byPath[a.path] = append(byPath[a.path], a.report())
 		}
@@ -203,17 +206,18 @@ func (m *mapping) report() map[string][]Attribute {
 	return byPath
 }
 
-// warnOfUnused lists what the model lacks. What the user turned off or a VS Output only repeats is no loss.
+// warnOfUnused lists what the model lacks. What was left out for a stated reason, or by choice, is no loss.
 func (m *mapping) warnOfUnused() {
 	for _, whole := range m.attributes {
 		unused := whole.parts
 		if whole.role != "" || whole.isOutput && (whole.path != m.path || whole == m.clip()) {
 			continue
-		} else if whole.free() || len(whole.sample) == 0 {
+		}
+		if whole.free() || len(whole.sample) == 0 {
 			unused = []*attribute{whole}
 		}
 		for _, a := range unused {
-			if a.role == "" {
+			if a.reason == "" {
 				m.log.WarnAbout("unused-columns", 1, a.name, "No role was found for {}, so the model is without them. To use one, add --column ROLE=NAME.")
 			}
 		}

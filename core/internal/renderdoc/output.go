@@ -72,6 +72,9 @@ func (m *mapping) unprojectedScore(a *attribute) float64 {
 		return 0
 	}
 	named, inView := a.says == position, isViewSpace(a, clip)
+	if a.encoding != nil && !named {
+		return 0
+	}
 	f := fitToClip(a, clip)
 	if f.flat {
 		clipIsFlat := fitToClip(clip.part(spatialPart(clip)), clip).flat
@@ -122,7 +125,7 @@ func isViewSpace(a, clip *attribute) bool {
 
 // hasNormals reports whether another attribute is the normal of the faces that this one makes.
 func (m *mapping) hasNormals(a *attribute) bool {
-	if a.encoding != nil || a.varies[3] || a.within(0, 1) {
+	if a.varies[3] || a.within(0, 1) {
 		return false
 	}
 	t := newTrace(m.sample, a, m.attributes)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/vmath"
 )
 
@@ -84,17 +85,26 @@ func couldBePosition(a *attribute) bool {
 func (m *mapping) positionScore(a *attribute) float64 {
 	t := newTrace(m.sample, a, m.attributes)
 	v := m.layout.judge(t)
-	score := 10 + 2*v.strength + t.compactness()
-	if v.mode == triangleList.mode {
+	score := 20 + 2*v.strength + t.compactness()
+	if v.mode == scene.Triangles {
 		s := t.surface(v.join)
-		shared, _ := s.sharing()
-		score += 4*above(t.support(&s), 0.5, 0.9) + shared
+		shared, clashing := s.sharing()
+		score += 4*above(t.support(&s), 0.5, 0.9) + shared - 2*clashing
 	}
-	isFirst := a == m.attributes[0]
-	return score + bonus(a.says == position, 3) + bonus(isFirst, 0.75) + bonus(!a.within(0, 1), 0.75) -
-		bonus(a.says != position && a.says != unknown, 1) -
-		bonus(a.width() == 2, 1.5) - bonus(a.varies[3], 1) - bonus(a.encoding != nil, 2.5) -
-		bonus(a.inByteSteps() || isByteColor(a), 2) - bonus(a.width() > 2 && sumsToOne(a), 3)
+	// Few of a mesh's corners coincide, whereas many share a colour or a joint.
+	score += 2 * min(ratio(float64(6*len(t.points)), t.rows), 1)
+	score += bonus(a.says == position, 4) + bonus(a == m.attributes[0], 0.75) - bonus(a.says != position && a.says != unknown, 1)
+	return score - m.likenessToOthers(a)
+}
+
+// likenessToOthers weighs the signs that an attribute has another role than the position.
+func (m *mapping) likenessToOthers(a *attribute) float64 {
+	isWeights := func(a *attribute) bool { return a.width() > 2 && sumsToOne(a) && !a.constant() }
+	isJoints := a.whole && a.within(0, maxJoint) && m.first(func(w *attribute) bool { return w != a && isWeights(w) }) != nil
+	inUnitRange := a.within(0, 1)
+	return bonus(inUnitRange, 0.75) + bonus(a.varies[3], 1) + bonus(a.encoding != nil, 2.5) + bonus(a.encoding != nil && a.encoding != plain, 1.5) +
+		bonus(a.width() == 2, 1.5) + bonus(a.width() == 2 && inUnitRange, 2) + bonus(a.width() == 4 && inUnitRange, 1) +
+		bonus(a.inByteSteps() || isByteColor(a), 2) + bonus(isWeights(a), 3) + bonus(isJoints, 3)
 }
 
 // compactness is near 1 when rows mostly lie close to the one before, and 0 when they lie anywhere.

@@ -53,8 +53,9 @@ func (m *mapping) findSkin() {
 		j = m.best(func(a *attribute) float64 { return bonus(a != extra, m.jointsScore(a, w)) })
 	}
 	if j == nil || weightsChosen && w == nil && !jointsChosen {
-		if w != nil {
+		if w != nil && (weightsChosen || w.says == weights) {
 			w.role, w.reason = "", "It holds weights, but no attribute holds their joints."
+			m.log.Warn("weights-without-joints", 1, "The weights in %s were left out, as no attribute holds their joints. If one does, add --column joints=NAME.", w.name)
 		}
 		return
 	}

@@ -30,6 +30,9 @@ func wholeGroups(size int) func([]uint32) []uint32 {
 	return func(run []uint32) []uint32 { return run[:len(run)/size*size] }
 }
 
+// longestFan keeps the scan lines of a point cloud, which sweep round its first point too, from passing as a fan.
+const longestFan = 130
+
 // A verdict is a topology with the evidence for it.
 type verdict struct {
 	*topology
@@ -101,7 +104,7 @@ func (l *layout) asList(t *trace) verdict {
 func asStrip(t *trace, kind *topology) verdict {
 	s := t.surface(kind.join)
 	joined, unfolded := s.neighbours()
-	if joined*8 < t.rows-s.collapsed {
+	if joined*8 < t.rows-s.collapsed || joined == 1 && t.rows > 5 {
 		return verdict{topology: kind}
 	}
 	_, clashing := s.sharing()
@@ -123,7 +126,7 @@ func (l *layout) withoutSurface(t *trace, best verdict) verdict {
 		return verdict{pointList, 0, "all rows are at one place"}
 	case !shaded && t.rows > 4 && t.curving() > 0.85:
 		return verdict{lineStrip, 0.3, "the rows follow a curve"}
-	case (shaded || !repeats || !paired) && asStrip(t, triangleFan).strength >= 0.8:
+	case (shaded || !repeats || !paired) && len(t.runs[0]) <= longestFan && asStrip(t, triangleFan).strength == 1:
 		return verdict{triangleFan, 0.4, "the rows go round the first one"}
 	case len(l.runs) > 1 && (shaded || best.topology == triangleStrip):
 		return verdict{triangleStrip, 0, "it has restarts"}

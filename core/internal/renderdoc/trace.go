@@ -93,7 +93,8 @@ type surface struct {
 	faces []face
 	// edges lists the three edges of each face in turn.
 	edges []edge
-	// collapsed counts the triangles whose corners are one point, as in the unused end of a buffer.
+	// collapsed counts the triangles whose corners are one point, as in the unused end of a buffer, or are
+	// not finite. They speak for no topology and against none.
 	collapsed int
 }
 
@@ -115,7 +116,7 @@ func (t *trace) surface(join func([]uint32) []uint32) (s surface) {
 			vertices := [3]uint32{t.vertices[r][corners[0]], t.vertices[r][corners[1]], t.vertices[r][corners[2]]}
 			if f, ok := newFace(vertices[:], t.points[a], t.points[b], t.points[c]); ok {
 				s.faces, s.edges = append(s.faces, f), append(s.edges, newEdge(a, b), newEdge(b, c), newEdge(c, a))
-			} else if a == b && b == c {
+			} else if a == b && b == c || !vmath.Finite(t.points[a].Add(t.points[b]).Add(t.points[c]).Length()) {
 				s.collapsed++
 			}
 		}
@@ -147,7 +148,7 @@ func (s *surface) sharing() (shared, clashing float64) {
 func (s *surface) neighbours() (joined, unfolded int) {
 	for i := 1; i < len(s.faces); i++ {
 		before := s.edges[3*i-3 : 3*i]
-		if slices.ContainsFunc(s.edges[3*i:3*i+3], func(e edge) bool { return slices.Contains(before, e.reversed()) }) {
+		if slices.ContainsFunc(s.edges[3*i:3*i+3], func(e edge) bool { return slices.Contains(before, e.reversed()) || slices.Contains(before, e) }) {
 			joined++
 			if s.faces[i].normal.Dot(s.faces[i-1].normal) > -0.1 {
 				unfolded++
