@@ -190,11 +190,15 @@ func (p *parser) addPolygon(triples []int64) {
 	}
 	part, first := &p.parts[p.currentPart], len(p.points)
 	p.points = appendIndices(p.points, triples, len(p.positions)/3)
-	if triples[1] != 0 {
+	var anyUV, anyNormal int64
+	for i := 0; i+2 < len(triples); i += 3 {
+		anyUV, anyNormal = anyUV|triples[i+1], anyNormal|triples[i+2]
+	}
+	if anyUV != 0 {
 		part.hasUVs = true
 		p.uvIndex = appendIndices(plain.Pad(p.uvIndex, first, absent), triples[1:], len(p.uvs)/2)
 	}
-	if triples[2] != 0 {
+	if anyNormal != 0 {
 		part.hasNormals = true
 		p.normalIndex = appendIndices(plain.Pad(p.normalIndex, first, absent), triples[2:], len(p.normals)/3)
 	}

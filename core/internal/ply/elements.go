@@ -47,7 +47,7 @@ func (m *model) adder(e *element) func(*row) {
 	for _, p := range e.properties {
 		if !p.used {
 			m.log.WarnAbout("ply-property-dropped", 1, e.name+" "+p.name,
-				"The properties {} were left out: only positions, normals, UVs and colours are converted.")
+				"The properties {} were left out. To see such values, turn them into vertex colours before exporting.")
 		}
 	}
 	return add

@@ -65,6 +65,7 @@ func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) 
 	if len(s.Roots) == 0 {
 		return nil, diag.Errorf(diag.CodeEmpty, "it has no facets")
 	}
+	log.Note("stl-flat-shading", "Facet normals were left out so that facets can share vertices; viewers shade the model flat.")
 	plain.GuessAsStored(log, "STL")
 	return s, nil
 }
