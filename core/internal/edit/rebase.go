@@ -42,6 +42,7 @@ func Rebase(s *scene.Scene, axes vmath.Mat4, scale float64) {
 		}
 	}
 	scaleLenses(nodes, scale)
+	scaleVolumes(s, scale)
 	aimLenses(s, nodes, axes)
 }
 
@@ -133,5 +134,17 @@ func (b *basis) channel(c *scene.Channel) {
 		b.rotations.apply(c.Values, 4)
 	case scene.ScalePath:
 		b.scales.apply(c.Values, 3)
+	}
+}
+
+// scaleVolumes scales the lengths in materials, so that glass keeps its tint.
+func scaleVolumes(s *scene.Scene, scale float64) {
+	for _, material := range s.Materials() {
+		volume := material.Extensions["KHR_materials_volume"]
+		for _, key := range []string{"thicknessFactor", "attenuationDistance"} {
+			if length, ok := volume[key].(float64); ok {
+				volume[key] = length * scale
+			}
+		}
 	}
 }
