@@ -12,7 +12,7 @@ import (
 // A few bytes of JSON can ask for a billion zeros, or for the same megabyte a million times.
 // So what is unpacked is limited to an allowance, plus a multiple of the bytes that were read.
 const (
-	baseAllowance = 64 << 20
+	baseAllowance = 16 << 20
 	maxExpansion  = 64
 )
 

@@ -26,7 +26,7 @@ func (a *asset) parse(raw []byte) error {
 	if _, err := decoded.ReadFrom(textscan.Decode(bytes.NewReader(raw))); err != nil {
 		return diag.Malformed("the text cannot be decoded: %v", err)
 	}
-	text := bytes.TrimRight(decoded.Bytes(), "\x00 \t\r\n") // some exporters pad the JSON chunk with zeros
+	text := bytes.TrimRight(decoded.Bytes(), "\x00\x1a \t\r\n") // some exporters pad the JSON chunk with zeros
 	if len(text) == 0 {
 		return diag.Errorf(diag.CodeEmpty, "the file is empty")
 	}

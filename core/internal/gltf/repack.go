@@ -42,6 +42,9 @@ func Repack(files *fileset.Set, path, name string, container Container, log *dia
 }
 
 func (p *repacker) repack() ([]scene.File, error) {
+	if err := p.checkForViewers(); err != nil {
+		return nil, err
+	}
 	if err := p.split(); err != nil {
 		return nil, err
 	}

@@ -186,7 +186,7 @@ type textureUseDef struct {
 
 type textureDef struct {
 	Source, Sampler ref
-	Extensions      map[string]json.RawMessage
+	Extensions      map[string]extensionSource
 	Extras          present
 }
 

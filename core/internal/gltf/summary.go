@@ -21,12 +21,9 @@ func (a *asset) summarize() scene.Summary {
 	}
 	counts.Joints = len(joints)
 	counted := map[[2]ref]bool{} // positions with their indices, and positions with -1
-	for _, mesh := range a.Meshes {
-		for i := range mesh.Primitives {
-			p := &mesh.Primitives[i]
-			if i == 0 {
-				counts.Morphs += len(p.Targets)
-			}
+	for i, mesh := range a.Meshes {
+		counts.Morphs += a.targetCount(refTo(i))
+		for _, p := range mesh.Primitives {
 			position := p.Attributes["POSITION"]
 			if position.set() && !counted[[2]ref{position, p.Indices}] {
 				counts.Triangles += triangleCount(p.mode(), int(a.accessor(cmp.Or(p.Indices, position)).Count))

@@ -75,14 +75,18 @@ func (v *viewDef) compressed() (*spanDef, string) {
 	return v.Extensions.EXT, extensionMeshoptEXT
 }
 
-// sourceIn returns the image that a texture has through an extension.
-func (t *textureDef) sourceIn(extension string) ref {
+// An extensionSource is the image that an extension of a texture names, if it has the usual form.
+type extensionSource struct{ image ref }
+
+func (e *extensionSource) UnmarshalJSON(text []byte) error {
 	var members struct{ Source ref }
-	if text := t.Extensions[extension]; text == nil || json.Unmarshal(text, &members) != nil {
-		return 0
+	if json.Unmarshal(text, &members) == nil {
+		e.image = members.Source
 	}
-	return members.Source
+	return nil
 }
+
+func (t *textureDef) sourceIn(extension string) ref { return t.Extensions[extension].image }
 
 // bestSource returns the texture's image in the most widely read format.
 func (t *textureDef) bestSource() ref {
