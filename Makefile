@@ -18,7 +18,7 @@ cli:
 
 test: test-go test-web
 
-test-go:
+test-go: $(PACKAGES)
 	go test ./...
 	$(WASM_TEST) ./wasm
 
