@@ -21,7 +21,7 @@ func (m *mapping) findTopology() *topology {
 	m.layout.textured = m.likelyUV() != nil
 	v := m.layout.judge(newTrace(m.sample, place, m.attributes))
 	m.log.Guess("topology", "topology", v.name, "The rows were read as %s, because %s.", v.noun, v.because)
-	if v.strength == 0 && len(m.rows) > 3 {
+	if v.strength == 0 && len(m.rows) > fewRows {
 		m.log.Warn("unsure-topology", 1, "The rows give little sign of how they join, and were read as %s. If the model looks wrong, set --topology to what RenderDoc's Pipeline State shows.", v.noun)
 	}
 	return v.topology

@@ -30,8 +30,12 @@ func wholeGroups(size int) func([]uint32) []uint32 {
 	return func(run []uint32) []uint32 { return run[:len(run)/size*size] }
 }
 
-// longestFan keeps the scan lines of a point cloud, which sweep round its first point too, from passing as a fan.
-const longestFan = 130
+const (
+	// longestFan keeps the scan lines of a point cloud, which sweep round its first point too, from passing as a fan.
+	longestFan = 130
+	// fewRows cannot be expected to show a pattern.
+	fewRows = 12
+)
 
 // A verdict is a topology with the evidence for it.
 type verdict struct {
@@ -115,6 +119,11 @@ func asStrip(t *trace, kind *topology) verdict {
 	return v
 }
 
+func isFewSoundTriangles(t *trace) bool {
+	s := t.surface(triangleList.join)
+	return t.rows <= fewRows && 3*(len(s.faces)+s.collapsed) == t.rows
+}
+
 // withoutSurface settles rows that make no convincing list or strip.
 func (l *layout) withoutSurface(t *trace, best verdict) verdict {
 	repeats := len(t.points)*10 < t.rows*9
@@ -132,7 +141,7 @@ func (l *layout) withoutSurface(t *trace, best verdict) verdict {
 		return verdict{triangleStrip, 0, "it has restarts"}
 	case len(l.runs) > 1:
 		return verdict{lineStrip, 0, "it has restarts, and as triangles the rows would fold over each other"}
-	case l.divisibleBy(3) && (shaded && repeats || t.rows == 3 || l.textured && t.rows <= 48):
+	case l.divisibleBy(3) && (shaded && repeats || t.rows == 3 || isFewSoundTriangles(t) || l.textured && t.rows <= 48):
 		return verdict{triangleList, 0, "the number of rows is a multiple of three, and nothing else fits"}
 	case paired && (repeats && !shaded || t.rows == 2):
 		return verdict{lineList, 0.3, "pairs of rows meet at their ends, but triangles would share few edges"}
