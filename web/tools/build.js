@@ -1,10 +1,11 @@
 // Builds the static site into dist/.
 
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
 import { SAMPLES } from "../src/page/samples.js";
 import { go, ROOT, WASM_TARGET, WEB } from "./go.js";
+import { joinSegments } from "./join-segments.js";
 import { decoderNotices, goNotices, noticesText, npmNotices } from "./notices.js";
 import { writeServiceWorker } from "./service-worker.js";
 
@@ -19,7 +20,8 @@ async function buildModule() {
   // Outside dist/, where go finds it up to date the next time.
   const wasm = join(WEB, "build/meshferry.wasm");
   go(["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "./wasm"], WASM_TARGET);
-  cpSync(wasm, join(DIST, "meshferry.wasm"));
+  mkdirSync(DIST);
+  writeFileSync(join(DIST, "meshferry.wasm"), joinSegments(readFileSync(wasm)));
 
   const goRuntime = readFileSync(join(go(["env", "GOROOT"]), "lib/wasm/wasm_exec.js"), "utf8");
   await bundle({ entryPoints: { "meshferry-worker": "src/engine/worker.js" }, format: "iife", banner: { js: goRuntime } });
@@ -34,9 +36,7 @@ async function buildPage() {
   cpSync(join(WEB, "public"), DIST, { recursive: true });
   cpSync(join(WEB, "index.html"), join(DIST, "index.html"));
   for (const name of ["draco_decoder.wasm", "draco_wasm_wrapper.js"]) cpSync(join(DRACO, name), join(DIST, "decoders", name));
-  for (const [name, source] of SAMPLES.flatMap(({ files }) => Object.entries(files))) {
-    cpSync(join(ROOT, "testdata", source), join(DIST, "samples", name));
-  }
+  for (const path of Object.values(SAMPLES).flat()) cpSync(join(ROOT, "testdata", path), join(DIST, "samples", path));
   const { metafile } = await bundle({ entryPoints: { app: "src/app.js", style: "style.css" }, splitting: true, minify: true });
   return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
 }

@@ -48,6 +48,11 @@ export class Item {
     return this.known.sources.filter((source) => source.attributes?.length);
   }
 
+  /** Known from the name at first, so that the tabs do not shift when the result comes. */
+  get isCapture() {
+    return this.captures.length > 0 || this.model.sources.some((path) => /\.csv$/i.test(path));
+  }
+
   get lacksFiles() {
     return Boolean(this.result?.report.missingFiles.length) || this.result?.error?.code === "missing-file";
   }

@@ -11,7 +11,8 @@ import { applyAid } from "./aids.js";
 const decoders = new URL("decoders/", import.meta.url).href;
 Object.assign(globalThis, { ModelViewerElement: { dracoDecoderLocation: decoders, meshoptDecoderLocation: `${decoders}meshopt.js` } });
 
-const HOME_ORBIT = "25deg 72deg auto";
+const DISTANCE = "125%";
+const HOME_ORBIT = `25deg 72deg ${DISTANCE}`;
 
 export class Viewer {
   element = new ModelViewerElement();
@@ -22,6 +23,9 @@ export class Viewer {
     ModelViewerElement.modelCacheSize = 0;
     Object.assign(this.element, {
       loading: "eager",
+      // Light from one side, and a little less of it, so that a plain white model shows its form.
+      environmentImage: "legacy",
+      exposure: 0.85,
       cameraControls: true,
       interactionPrompt: "none",
       touchAction: "pan-y",
@@ -51,7 +55,7 @@ export class Viewer {
       element.addEventListener("error", () => reject(new Error("the viewer cannot display this model")), { signal });
     });
     this.setAid(this.#aid);
-    this.resetView(keepAngle ? `${theta}rad ${phi}rad auto` : HOME_ORBIT);
+    this.resetView(keepAngle ? `${theta}rad ${phi}rad ${DISTANCE}` : HOME_ORBIT);
     element.jumpCameraToGoal();
   }
 

@@ -23,7 +23,7 @@ const ROLES = ["", ...(specOf("column")?.keys ?? [])].map((role) => [role, spell
  */
 export function mappingView(item) {
   const header = headerOf(item.captures);
-  const alike = workbench.items.filter((other) => other !== item && headerOf(other.captures) === header);
+  const alike = workbench.items.filter((other) => header && other !== item && headerOf(other.captures) === header);
   // The option gives roles by name, so in a model of many draws each header is shown once.
   const captures = [...new Map(item.captures.map((capture) => [headerOf([capture]), capture])).values()];
   const settings = CAPTURE_SPECS.filter((spec) => spec.kind !== "pairs");

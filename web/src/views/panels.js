@@ -23,7 +23,7 @@ let chosen = "Report";
 
 /** @param {Item} item */
 export function panelsView(item) {
-  const names = Object.keys(PANELS).filter((name) => name !== "Mapping" || item.captures.length > 0);
+  const names = Object.keys(PANELS).filter((name) => name !== "Mapping" || item.isCapture);
   const shown = names.includes(chosen) ? chosen : names[0];
   /** @param {KeyboardEvent} event */
   const step = (event) => {
@@ -60,6 +60,6 @@ function open(name, focus) {
  * @param {string} option
  */
 function revealOption(item, option) {
-  const inMapping = item.captures.length > 0 && (specOf(option)?.for === "csv" || option === "flipV");
+  const inMapping = item.isCapture && (specOf(option)?.for === "csv" || option === "flipV");
   open(option === "texture" ? "Materials" : inMapping ? "Mapping" : "Options", `option-${option}`);
 }

@@ -2,7 +2,7 @@ import { html, nothing } from "lit-html";
 import { OUTPUT_SPECS, specOf } from "../page/options.js";
 import { formatCount, formatExtent, spelledOut } from "../page/text.js";
 import { icon } from "./icons.js";
-import { pagedList, section } from "./widgets.js";
+import { pagedList, section, withFlags } from "./widgets.js";
 
 /** @import { Guess, Note, Report } from "../api.js" */
 /** @import { Item } from "../page/item.js" */
@@ -19,7 +19,7 @@ export function reportView({ result, model }, revealOption) {
   const { report, error } = result;
   /** @type {(note: Note, kind: "warning" | "info" | "done", more?: unknown) => unknown} */
   const message = ({ file, message }, kind, more) =>
-    html`${icon(kind)}<p>${file && model.sources.length > 1 ? html`<b>${file}: </b>` : nothing}${message} ${more}</p>`;
+    html`${icon(kind)}<p>${file && model.sources.length > 1 ? html`<b>${file}: </b>` : nothing}${withFlags(message)} ${more}</p>`;
   /** @param {Guess} guess */
   const override = ({ option }) => {
     const spec = specOf(option);

@@ -9,7 +9,7 @@ import { icon } from "./icons.js";
 import { mergeNotice, missingNotice, openingNotice, problemNotice, rememberedNotice, unusedNotice } from "./notices.js";
 import { clipPlayerView } from "./clip-player.js";
 import { viewToolsView } from "./view-tools.js";
-import { dropDown } from "./widgets.js";
+import { dropDown, withFlags } from "./widgets.js";
 
 /** @import { Item } from "../page/item.js" */
 
@@ -82,7 +82,7 @@ function coverView(item) {
   }
   if (item.status === "cancelled") return html`<div class="cover">${icon("cancelled")}<p>The conversion was cancelled.</p>${again}</div>`;
   if (item.result?.error) {
-    return html`<div class="cover failed">${icon("failed")}<h3>This model could not be converted</h3><p role="alert">${item.result.error.message}</p></div>`;
+    return html`<div class="cover failed">${icon("failed")}<h3>This model could not be converted</h3><p role="alert">${withFlags(item.result.error.message)}</p></div>`;
   }
   if (preview.ready) return preview.remark ? html`<p class="remark">${preview.remark}</p>` : nothing;
   return html`<div class="cover">${icon(preview.remark ? "info" : "converting")}<p>${preview.remark || "Loading the preview…"}</p></div>`;

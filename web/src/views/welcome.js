@@ -16,7 +16,7 @@ export const welcomeView = () =>
       <div class="drop-zone">${workbench.opening.size > 0 ? openingView() : invitationView()}</div>
       ${rememberedNotice()}
       <p class="samples">
-        ${SAMPLES.map((sample) => html`<button @click=${() => addFiles(sampleFiles(sample))}>Try a sample ${sample.label}</button>`)}
+        ${Object.entries(SAMPLES).map(([name, paths]) => html`<button @click=${() => addFiles(sampleFiles(paths))}>Try a sample ${name}</button>`)}
       </p>
       <dl class="features">
         <div><dt>Every guess explained</dt><dd>The report says what was inferred, repaired or dropped, and which option changes it.</dd></div>

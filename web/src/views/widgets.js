@@ -29,6 +29,12 @@ export const dropDown = ({ label, id, value, choices, choose }) =>
   </select>`;
 
 /**
+ * A message of the converter, with the flags that it names set as code.
+ * @param {string} message
+ */
+export const withFlags = (message) => message.split(/(?<=[ (])(--[a-z-]+)/).map((part, index) => (index % 2 ? html`<code class="flag">${part}</code>` : part));
+
+/**
  * @param {string} title
  * @param {unknown} body
  * @param {number} [count]
