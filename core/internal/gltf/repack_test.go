@@ -33,7 +33,7 @@ func TestGLBSurvivesTheOtherContainers(t *testing.T) {
 			result := mustLoad(t, back)
 			pt.Equal(t, fmt.Sprint(len(result.BufferViews), result.Images), fmt.Sprint(len(original.BufferViews), original.Images))
 			for i := range original.BufferViews {
-				pt.Equal(t, result.viewData(refTo(i)), fmt.Sprint(original.viewData(refTo(i))))
+				pt.Equal(t, string(result.viewData(refTo(i))), string(original.viewData(refTo(i))))
 			}
 			gltftest.Validate(t, append(between, back...)...)
 		}
@@ -65,7 +65,7 @@ func TestBuffersAreMergedAndMeshoptFollows(t *testing.T) {
 	a := mustLoad(t, files)
 	pt.Equal(t, a.buffers, fmt.Sprint([][]byte{append([]byte("a c\x00"), quadBuffer...), nil}))
 	pt.Equal(t, fmt.Sprint(a.BufferViews[0].Buffer.index(), *a.BufferViews[0].Extensions.EXT), fmt.Sprint(1, spanDef{refTo(0), 8, 40}))
-	pt.Equal(t, a.viewData(refTo(1)), fmt.Sprint(quadBuffer[48:60]))
+	pt.Equal(t, string(a.viewData(refTo(1))), string(quadBuffer[48:60]))
 }
 
 func textured(t testing.TB, images string) string {

@@ -86,7 +86,7 @@ func (c *chaos) vector() vmath.Vec3 { return vmath.Vec3{c.number(), c.number(), 
 
 // about returns a count, or now and then a wrong one.
 func (c *chaos) about(count int) int {
-	if c.odd() && c.odd() {
+	if c.IntN(c.oddness*c.oddness) == 0 {
 		return max(count+c.IntN(5)-2, 0)
 	}
 	return count

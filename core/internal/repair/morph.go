@@ -23,7 +23,7 @@ func repairTarget(g *scene.Geometry, target *scene.Target, name string, log *dia
 
 func rising[T uint32 | float32](values []T) bool {
 	for i := 1; i < len(values); i++ {
-		if !(values[i] > values[i-1]) {
+		if later := values[i] > values[i-1]; !later { // NaN is not later either
 			return false
 		}
 	}

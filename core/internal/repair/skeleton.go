@@ -20,7 +20,7 @@ func adoptJoints(s *scene.Scene, log *diag.Log) {
 		if present == nil {
 			present = setOf(nodes)
 		}
-		separateJoints(skin, nodes[i].Name, log)
+		separateJoints(skin, present, nodes[i].Name, log)
 		adopted := 0
 		for _, joint := range skin.Joints {
 			if !present.has(joint) {
@@ -64,7 +64,7 @@ func dropNestedRoots(s *scene.Scene, nodes []*scene.Node) {
 }
 
 // separateJoints lets a child stand in for a joint that is listed again, perhaps with another bind matrix.
-func separateJoints(skin *scene.Skin, owner string, log *diag.Log) {
+func separateJoints(skin *scene.Skin, present set[*scene.Node], owner string, log *diag.Log) {
 	listed, repeats := make(set[*scene.Node], len(skin.Joints)), 0
 	for i, joint := range skin.Joints {
 		if joint == nil {
@@ -72,6 +72,9 @@ func separateJoints(skin *scene.Skin, owner string, log *diag.Log) {
 		} else if !listed.add(joint) {
 			skin.Joints[i] = scene.NewNode(joint.Name + "_repeat")
 			joint.Children = append(joint.Children, skin.Joints[i])
+			if present.has(joint) {
+				present.add(skin.Joints[i])
+			}
 			repeats++
 		}
 	}
