@@ -69,6 +69,9 @@ func (p *Polygons) sound(start, end int) bool {
 // V8 optimises a WebAssembly function only between calls, so long loops run a block per call.
 const blockSize = 2048
 
+// Inlining inBlocks would inline the blocks too, and so make them one long loop again.
+//
+//go:noinline
 func inBlocks(count int, run func(from, to int)) {
 	for from := 0; from < count; from += blockSize {
 		run(from, min(from+blockSize, count))

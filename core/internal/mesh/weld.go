@@ -3,6 +3,7 @@ package mesh
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -25,14 +26,31 @@ func Weld(g *scene.Geometry) {
 			indices[from+i] = uint32(w.welded[vertex] - 1)
 		}
 	})
-	if keepsAllInOrder(w.kept, count) {
-		return
-	}
+	// Fresh memory is dear in WebAssembly, and vertices that stay in order only ever move down.
+	inOrder := slices.IsSorted(w.kept)
 	for i := range g.Streams {
 		stream := &g.Streams[i]
+		if inOrder {
+			stream.Values = closeGaps(stream.Values, stream.Width, w.kept)
+			continue
+		}
 		source := column{values: stream.Values, width: stream.Width, count: uint32(count)}
 		stream.Values = source.gather(w.kept)
 	}
+}
+
+func closeGaps(values []float32, width int, kept []int32) []float32 {
+	inBlocks(len(kept), func(from, to int) {
+		for from < to {
+			end := from + 1
+			for end < to && kept[end] == kept[end-1]+1 {
+				end++
+			}
+			copy(values[from*width:end*width], values[int(kept[from])*width:])
+			from = end
+		}
+	})
+	return values[:len(kept)*width]
 }
 
 type welder struct {
@@ -69,15 +87,6 @@ func (w *welder) equal(a, b int) bool {
 		}
 	}
 	return true
-}
-
-func keepsAllInOrder(kept []int32, count int) bool {
-	for i, vertex := range kept {
-		if int(vertex) != i {
-			return false
-		}
-	}
-	return len(kept) == count
 }
 
 // sameValues takes -0 for 0, and one NaN for another, or vertices with a NaN would pile up in one slot.
