@@ -13,6 +13,7 @@ const (
 	sampledVertices = 256
 	shownVertices   = 3
 	// blockSize is how many items a hot function takes per call: a browser only optimises what is called often.
+	// For the same reason, such functions must not be inlined.
 	blockSize = 1024
 )
 
@@ -96,6 +97,7 @@ func (a *attribute) profile() {
 	a.encoding = unitEncoding(a)
 }
 
+//go:noinline
 func differs(values []float32, stride int, from float32) bool {
 	for i := 0; i < len(values); i += stride {
 		if x := values[i]; x != from && vmath.Finite(x) {
@@ -172,6 +174,7 @@ func (a *attribute) gather(width int) []float32 {
 	return gathered
 }
 
+//go:noinline
 func copyColumn(to []float32, toStride int, from []float32, fromStride int) {
 	for i, j := 0, 0; i < len(to); i, j = i+toStride, j+fromStride {
 		to[i] = from[j]

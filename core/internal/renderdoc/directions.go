@@ -189,6 +189,9 @@ func (m *mapping) likelyUV() *attribute {
 func (m *mapping) signSource() func(vertex uint32) float64 {
 	n, t := &m.normal, &m.tangent
 	fourth := func(d *direction) func(uint32) float64 {
+		if d.code == plain && d.width() == 4 {
+			return func(vertex uint32) float64 { return float64(d.values[int(vertex)*d.stride+d.columns[3]]) }
+		}
 		return func(vertex uint32) float64 { return d.code.decode(d.at(vertex))[3] }
 	}
 	if n.attribute == nil {
@@ -241,6 +244,7 @@ func (d *direction) decodeBlock(values []float32, width int) {
 	}
 }
 
+//go:noinline
 func normalizeBlock(values []float32, width int) {
 	for i := 0; i+2 < len(values); i += width {
 		x, y, z := float64(values[i]), float64(values[i+1]), float64(values[i+2])
@@ -262,6 +266,7 @@ func (m *mapping) tangents() []float32 {
 	return values
 }
 
+//go:noinline
 func putSigns(tangents []float32, from, to int, signOf func(uint32) float64, mirrored bool) {
 	for vertex := from; vertex < to; vertex++ {
 		tangents[vertex*4+3] = 1

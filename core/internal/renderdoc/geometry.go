@@ -86,6 +86,7 @@ func allFinite(values []float32) bool {
 	return true
 }
 
+//go:noinline
 func finiteBlock(values []float32) bool {
 	var zero float32
 	for _, x := range values {

@@ -218,6 +218,7 @@ func rescale(values []float32, stride int, factor, shift float64) {
 	}
 }
 
+//go:noinline
 func rescaleBlock(values []float32, stride int, factor, shift float64) {
 	for i := 0; i < len(values); i += stride {
 		values[i] = float32(float64(float64(values[i])*factor) + shift)
