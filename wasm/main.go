@@ -27,6 +27,7 @@ type session struct {
 }
 
 func main() {
+	putOffCollection()
 	s := &session{host: findHost()}
 	export("open", s.open)
 	export("models", s.models)
@@ -44,6 +45,7 @@ func (s *session) models(request modelsRequest) any {
 }
 
 func (s *session) convert(request convertRequest) any {
+	collectBetweenModels()
 	request.Options.OnProgress = s.host.progress
 	result := s.batch.Convert(request.Model, request.Options)
 	for _, output := range result.Outputs {

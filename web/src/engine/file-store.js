@@ -5,6 +5,11 @@ const LARGEST_WINDOW = 4 << 20;
 
 const NO_WINDOW = { file: -1, start: 0, bytes: new Uint8Array() };
 
+// A buffer that is transferred to a closed port is freed at once. Left to the garbage collector, or even
+// detached with `transfer(0)`, a file's windows pile up in Chromium to the size of the file.
+const { port1: nowhere, port2 } = new MessageChannel();
+port2.close();
+
 /** Reads numbered files synchronously, as Go needs. Works in a worker only. */
 export class FileStore {
   #files;
@@ -33,6 +38,7 @@ export class FileStore {
 
     const ahead = at === bytes.length ? 4 * bytes.length : SMALLEST_WINDOW;
     const part = this.#files[file].slice(offset, offset + Math.min(Math.max(length, ahead), LARGEST_WINDOW));
+    this.release();
     try {
       this.#window = { file, start: offset, bytes: new Uint8Array(new FileReaderSync().readAsArrayBuffer(part)) };
     } catch {
@@ -41,8 +47,9 @@ export class FileStore {
     return this.#window.bytes;
   }
 
-  /** Forgets what was read ahead. */
+  /** Frees what was read ahead. */
   release() {
+    if (this.#window !== NO_WINDOW) nowhere.postMessage(null, [this.#window.bytes.buffer]);
     this.#window = NO_WINDOW;
   }
 }

@@ -2,8 +2,9 @@ import { loadProgram } from "./program.js";
 
 /** @import { Answer, Call, Reply, Request } from "./protocol.js" */
 
-// WebAssembly never gives memory back, so a worker that has grown past this is replaced.
-const MOST_MEMORY_KEPT = 192 << 20;
+// WebAssembly never gives memory back, so a worker that has grown past this is replaced. It includes the
+// untouched ballast of wasm/memory.go.
+const MOST_MEMORY_KEPT = 256 << 20;
 
 /** The end of a worker in the middle of a call. */
 export class Crash extends Error {
