@@ -2,7 +2,10 @@
 
 package gltf
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // Hot loops take this many items per call, because V8 optimises a WebAssembly function only between calls.
 const blockSize = 3 * 4096
@@ -31,7 +34,7 @@ func (r *region) reserve(size int, write func(dst []byte)) int {
 func (r *region) place(size int, p piece) int {
 	p.offset = aligned(r.size)
 	r.size = p.offset + size
-	r.pieces = append(r.pieces, p)
+	r.pieces = append(withRoom(r.pieces, 1), p)
 	return p.offset
 }
 
@@ -44,6 +47,14 @@ func (r *region) fill(dst []byte) {
 			copy(dst[p.offset:], p.data)
 		}
 	}
+}
+
+// withRoom doubles a slice that lacks room. Append grows large ones by a quarter, and so copies them more often.
+func withRoom[Item any](items []Item, room int) []Item {
+	if cap(items)-len(items) >= room {
+		return items
+	}
+	return slices.Grow(items, len(items)+room)
 }
 
 func aligned(size int) int { return (size + 3) &^ 3 }

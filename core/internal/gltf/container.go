@@ -78,12 +78,16 @@ func (o *output) describeBuffer(j *jsonText) {
 	}
 }
 
-// assemble returns the files of the asset, main file first.
-func (o *output) assemble(document []byte) ([]scene.File, error) {
+// assemble takes the JSON in any number of parts, and returns the files of the asset, main file first.
+func (o *output) assemble(document ...[]byte) ([]scene.File, error) {
 	if o.container != Binary {
-		return append([]scene.File{{Name: o.name + ".gltf", Data: document}}, o.sideFiles...), nil
+		return append([]scene.File{{Name: o.name + ".gltf", Data: slices.Concat(document...)}}, o.sideFiles...), nil
 	}
-	jsonEnd := glbHeaderSize + chunkHeaderSize + aligned(len(document))
+	jsonSize := 0
+	for _, part := range document {
+		jsonSize += len(part)
+	}
+	jsonEnd := glbHeaderSize + chunkHeaderSize + aligned(jsonSize)
 	size := jsonEnd
 	if o.buffer.size > 0 {
 		size += chunkHeaderSize + aligned(o.buffer.size)
@@ -94,7 +98,10 @@ func (o *output) assemble(document []byte) ([]scene.File, error) {
 	glb := append(make([]byte, 0, size), glbMagic...)
 	glb = binary.LittleEndian.AppendUint32(glb, 2)
 	glb = binary.LittleEndian.AppendUint32(glb, uint32(size))
-	glb = append(appendChunkHeader(glb, chunkJSON, len(document)), document...)
+	glb = appendChunkHeader(glb, chunkJSON, jsonSize)
+	for _, part := range document {
+		glb = append(glb, part...)
+	}
 	glb = append(glb, "   "[:jsonEnd-len(glb)]...)
 	if o.buffer.size > 0 {
 		glb = appendChunkHeader(glb, chunkBinary, o.buffer.size)

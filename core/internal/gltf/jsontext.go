@@ -13,10 +13,7 @@ import (
 type jsonText struct{ text []byte }
 
 func (j *jsonText) key(key string) {
-	if cap(j.text)-len(j.text) < 64 {
-		j.text = slices.Grow(j.text, len(j.text)+256) // append alone grows large slices by only a quarter
-	}
-	text := j.text
+	text := withRoom(j.text, 64)
 	if n := len(text); n > 0 && text[n-1] != '{' && text[n-1] != '[' && text[n-1] != ':' {
 		text = append(text, ',')
 	}

@@ -44,17 +44,38 @@ func Write(s *scene.Scene, name string, container Container, log *diag.Log) ([]s
 		geometryText: make(map[*scene.Geometry][2]int, len(nodes)),
 		extensions:   map[string]bool{},
 	}
-	for i, node := range nodes {
-		w.nodeIndex[node] = i
+	meshes := w.number(nodes)
+	for i, mesh := range meshes {
+		w.mesh(mesh)
+		log.Progress(float64(i) / float64(len(meshes)))
 	}
-	for i, node := range nodes {
+	for _, node := range nodes {
 		w.node(node)
-		log.Progress(float64(i) / float64(len(nodes)))
 	}
 	for _, clip := range s.Clips {
 		w.clip(clip)
 	}
-	return w.assemble(w.document(s))
+	return w.assemble(w.document(s)...)
+}
+
+// number gives the nodes and their meshes an index, and makes room for about as much text as they take.
+func (w *writer) number(nodes []*scene.Node) []*scene.Mesh {
+	var meshes []*scene.Mesh
+	accessors := 0
+	for i, node := range nodes {
+		w.nodeIndex[node] = i
+		if node.Mesh != nil {
+			once(&w.meshIndex, node.Mesh, func(mesh *scene.Mesh) int {
+				for _, primitive := range mesh.Primitives {
+					accessors += len(primitive.Streams) + 1
+				}
+				meshes = append(meshes, mesh)
+				return len(meshes) - 1
+			})
+		}
+	}
+	w.nodes.text, w.meshes.text, w.accessors.text = make([]byte, 0, 160*len(nodes)), make([]byte, 0, 36*accessors), make([]byte, 0, 112*accessors)
+	return meshes
 }
 
 // An identity tells one slice that is not empty from all others, without looking at its items.
@@ -78,7 +99,8 @@ func once[Key comparable](index *map[Key]int, item Key, write func(Key) int) int
 	return i
 }
 
-func (w *writer) document(s *scene.Scene) []byte {
+// document returns the JSON in parts, so that the long arrays are copied only once.
+func (w *writer) document(s *scene.Scene) (parts [][]byte) {
 	arrays := []struct {
 		key   string
 		items *jsonList
@@ -87,11 +109,7 @@ func (w *writer) document(s *scene.Scene) []byte {
 		{"animations", &w.animations}, {"materials", &w.materials}, {"textures", &w.textures},
 		{"samplers", &w.samplers}, {"images", &w.images}, {"accessors", &w.accessors}, {"bufferViews", w.placeViews()},
 	}
-	size := 4096 + 8*len(s.Roots) + len(w.lights.text)
-	for _, array := range arrays {
-		size += len(array.items.text)
-	}
-	j := &jsonText{make([]byte, 0, size)}
+	j := &jsonText{}
 	j.object("")
 	j.object("asset")
 	j.string("version", "2.0")
@@ -103,7 +121,11 @@ func (w *writer) document(s *scene.Scene) []byte {
 	w.documentExtensions(j)
 	w.scenes(j, s)
 	for _, array := range arrays {
-		j.list(array.key, array.items)
+		if array.items.count > 0 {
+			j.array(array.key)
+			parts, j.text = append(parts, j.text, array.items.text), nil
+			j.endArray()
+		}
 	}
 	if w.buffer.size > 0 {
 		j.array("buffers")
@@ -113,7 +135,7 @@ func (w *writer) document(s *scene.Scene) []byte {
 		j.endArray()
 	}
 	j.endObject()
-	return j.text
+	return append(parts, j.text)
 }
 
 func (w *writer) documentExtensions(j *jsonText) {

@@ -6,9 +6,9 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
-func (w *writer) mesh(mesh *scene.Mesh) int {
+func (w *writer) mesh(mesh *scene.Mesh) {
 	j := &w.meshes
-	index := j.add()
+	j.add()
 	j.name(mesh.Name)
 	j.array("primitives")
 	for _, primitive := range mesh.Primitives {
@@ -29,7 +29,6 @@ func (w *writer) mesh(mesh *scene.Mesh) int {
 	j.floats("weights", mesh.Weights)
 	w.meshExtras(mesh)
 	j.endObject()
-	return index
 }
 
 func (w *writer) meshExtras(mesh *scene.Mesh) {

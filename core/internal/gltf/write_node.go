@@ -14,7 +14,7 @@ func (w *writer) node(node *scene.Node) {
 	j.vector("scale", node.Scale[:], vmath.One[:])
 	w.nodeList(j, "children", node.Children)
 	if node.Mesh != nil {
-		j.int("mesh", once(&w.meshIndex, node.Mesh, w.mesh))
+		j.int("mesh", w.meshIndex[node.Mesh])
 	}
 	if node.Skin != nil {
 		j.int("skin", once(&w.skinIndex, node.Skin, w.skin))

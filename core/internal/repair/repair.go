@@ -2,6 +2,8 @@
 package repair
 
 import (
+	"slices"
+
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -12,8 +14,11 @@ const blockSize = 12 * 1024
 
 // Scene repairs a scene in place. Written as glTF, it then has no error for the Khronos validator.
 func Scene(s *scene.Scene, log *diag.Log) {
-	adoptJoints(s, log)
 	nodes := s.Nodes()
+	if slices.ContainsFunc(nodes, isSkinned) {
+		adoptJoints(s, nodes, log)
+		nodes = s.Nodes()
+	}
 	meshes := repairMeshes(nodes, log)
 	repairSkins(nodes, log)
 	repairMaterials(meshes, log)
@@ -56,6 +61,8 @@ func setOf[T comparable](items []T) set[T] {
 }
 
 // inBlocks sums what a scan counts in each block of values.
+//
+//go:noinline
 func inBlocks[T any](values []T, scan func([]T) int) int {
 	count := 0
 	for at := 0; at < len(values); at += blockSize {

@@ -7,18 +7,15 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
+func isSkinned(node *scene.Node) bool { return node.Skin != nil }
+
 // adoptJoints makes every joint of a skin a distinct node of the model.
-func adoptJoints(s *scene.Scene, log *diag.Log) {
-	nodes := s.Nodes()
-	var present set[*scene.Node]
-	seen := set[*scene.Skin]{}
+func adoptJoints(s *scene.Scene, nodes []*scene.Node, log *diag.Log) {
+	present, seen := setOf(nodes), set[*scene.Skin]{}
 	for i := 0; i < len(nodes); i++ { // an adopted node may have a skin of its own
 		skin := nodes[i].Skin
 		if skin == nil || !seen.add(skin) {
 			continue
-		}
-		if present == nil {
-			present = setOf(nodes)
 		}
 		separateJoints(skin, present, nodes[i].Name, log)
 		adopted := 0
@@ -31,9 +28,7 @@ func adoptJoints(s *scene.Scene, log *diag.Log) {
 		}
 		log.WarnAbout("joint-adopted", adopted, nodes[i].Name, "Joints that move {} were not part of the scene, and were added to it.")
 	}
-	if present != nil {
-		dropNestedRoots(s, nodes)
-	}
+	dropNestedRoots(s, nodes)
 }
 
 // adopt lists a node and those below it that are new.
