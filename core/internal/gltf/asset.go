@@ -48,8 +48,9 @@ func load(files *fileset.Set, path string, log *diag.Log) (*asset, error) {
 		return nil, err
 	}
 	log.Progress(0.3)
+	needsMeshopt := slices.Contains(a.ExtensionsRequired, extensionMeshoptEXT) || slices.Contains(a.ExtensionsRequired, extensionMeshoptKHR)
 	for i := range a.Buffers {
-		data, err := a.loadBuffer(i, bin)
+		data, err := a.loadBuffer(i, bin, needsMeshopt)
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +63,8 @@ func load(files *fileset.Set, path string, log *diag.Log) (*asset, error) {
 	return a, nil
 }
 
-func (a *asset) loadBuffer(index int, bin []byte) ([]byte, error) {
+// loadBuffer returns nil for a buffer that no viewer of a meshopt file needs.
+func (a *asset) loadBuffer(index int, bin []byte, needsMeshopt bool) ([]byte, error) {
 	def, name := &a.Buffers[index], fmt.Sprintf("buffer %d", index)
 	fallback := def.Extensions.EXT.Fallback || def.Extensions.KHR.Fallback
 	var data []byte
@@ -75,7 +77,7 @@ func (a *asset) loadBuffer(index int, bin []byte) ([]byte, error) {
 	case def.URI != "":
 		names := spellings(def.URI)
 		path, found := a.files.Find(a.path, names...)
-		if !found && fallback && (a.requires(extensionMeshoptEXT) || a.requires(extensionMeshoptKHR)) {
+		if !found && fallback && needsMeshopt {
 			return nil, nil
 		}
 		if name = fmt.Sprintf(`the buffer "%s"`, names[0]); !found {
@@ -88,7 +90,7 @@ func (a *asset) loadBuffer(index int, bin []byte) ([]byte, error) {
 		a.log.Use(path)
 	case index == 0 && bin != nil:
 		data = bin
-	case fallback || a.requires(extensionMeshoptEXT) || a.requires(extensionMeshoptKHR):
+	case fallback || needsMeshopt:
 		return nil, nil
 	default:
 		return nil, diag.Malformed("%s has no URI, and no GLB chunk holds it", name)
@@ -119,10 +121,6 @@ func (a *asset) spend(size int) error {
 		return diag.OverLimit("its accessors and images unpack past the limit of %d MiB for %d bytes of glTF", limit>>20, a.loaded)
 	}
 	return nil
-}
-
-func (a *asset) requires(extension string) bool {
-	return slices.Contains(a.ExtensionsRequired, extension)
 }
 
 // viewData returns the bytes of a view, or nil if they exist only in compressed form.

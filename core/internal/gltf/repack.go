@@ -21,7 +21,8 @@ type repacker struct {
 	output
 	root                            rawObject
 	rawBuffers, rawViews, rawImages []rawObject
-	pictures                        []picture // by image
+	pictures                        []picture       // by image
+	declared                        map[string]bool // the media types whose extension the asset uses
 	spans                           []*span
 	viewSpans                       []*span      // by view
 	vacated                         map[int]bool // the buffers that images were taken out of
@@ -33,7 +34,7 @@ func Repack(files *fileset.Set, path, name string, container Container, log *dia
 	if err != nil {
 		return nil, scene.Summary{}, err
 	}
-	p := &repacker{asset: a, output: output{container: container, name: name}, vacated: map[int]bool{}}
+	p := &repacker{asset: a, output: output{container: container, name: name}, vacated: map[int]bool{}, declared: map[string]bool{}}
 	outputs, err := p.repack()
 	if err != nil {
 		return nil, scene.Summary{}, err

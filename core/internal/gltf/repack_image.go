@@ -27,6 +27,9 @@ func (p *repacker) loadPictures() error {
 			plain[t.Source.index()] = true
 		}
 	}
+	for _, format := range imageFormats {
+		p.declared[format.mime] = format.extension != "" && slices.Contains(p.ExtensionsUsed, format.extension)
+	}
 	converted, standIns := map[identity[byte]]picture{}, p.standIns()
 	for i := range p.Images {
 		found, err := p.loadPicture(i, plain[i], converted)
@@ -58,8 +61,8 @@ func (p *repacker) loadPicture(index int, plain bool, converted map[identity[byt
 		return picture{}, cmp.Or(err, errors.New("it is empty"))
 	}
 	mime := texture.MIME(data)
-	switch extension := formatOf(mime).extension; {
-	case !plain && extension != "" && slices.Contains(p.ExtensionsUsed, extension):
+	switch {
+	case !plain && p.declared[mime]:
 		return picture{data: data, mime: mime, view: def.BufferView}, nil
 	case !plain && embedded && mime == "" && isForeignMIME(def.MIMEType): // for an extension that is not known here
 		return picture{data: data, mime: def.MIMEType, view: def.BufferView}, nil

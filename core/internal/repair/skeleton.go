@@ -117,9 +117,11 @@ func joinSkeletons(s *scene.Scene, nodes []*scene.Node, log *diag.Log) {
 				"The joints that move {} have no common root, which glTF requires, so one was added above them. Nothing moves.")
 		}
 	}
-	needs := map[*scene.Node][]*scene.Node{}
+	needs, pairs := map[*scene.Node][]*scene.Node{}, set[[2]*scene.Node]{}
 	for _, node := range skinned {
-		needs[trees.root(node)] = append(needs[trees.root(node)], trees.root(node.Skin.Joints[0]))
+		if root, skeleton := trees.root(node), trees.root(node.Skin.Joints[0]); pairs.add([2]*scene.Node{root, skeleton}) {
+			needs[root] = append(needs[root], skeleton)
+		}
 	}
 	for _, roots := range rootLists(s) {
 		*roots = trees.closure(*roots, needs, log)

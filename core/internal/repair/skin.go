@@ -46,6 +46,7 @@ func repairWeightedMeshes(nodes []*scene.Node, meshLimits map[*scene.Mesh]int, l
 			lower(limits, primitive.Geometry, limit)
 		}
 	}
+	var influences influenceScan
 	seen := set[*scene.Geometry]{}
 	for _, node := range nodes {
 		for _, primitive := range node.Mesh.Primitives {
@@ -53,7 +54,7 @@ func repairWeightedMeshes(nodes []*scene.Node, meshLimits map[*scene.Mesh]int, l
 				continue
 			}
 			if limit := limits[primitive.Geometry]; limit > 0 {
-				repairInfluences(primitive.Geometry, limit, meshName(node), log)
+				influences.repair(primitive.Geometry, limit, meshName(node), log)
 			} else if hasJoints(primitive) {
 				keepInfluenceSets(primitive.Geometry, 0)
 				log.WarnAbout("weights-dropped", 1, meshName(node), "Mesh {} has joint weights but no skin, so the weights were left out.")
