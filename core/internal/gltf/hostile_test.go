@@ -35,7 +35,7 @@ func TestBrokenStructureIsRefused(t *testing.T) {
 		{`base64,`, `base64,*`, "data URI of buffer 0"},
 		{`"uri"`, `"name"`, "has no URI"},
 		{`"byteOffset": 60`, `"byteOffset": 64`, "buffer view 2 ends at byte 72"},
-		{`"byteOffset": 60`, `"byteOffset": -4`, "whole number"},
+		{`"byteOffset": 60`, `"byteOffset": -4`, `"bufferViews.byteOffset" must be a whole number`},
 		{`"byteLength": 48`, `"byteLength": 48, "byteStride": 8`, "stride is 8"},
 		{`"byteLength": 48`, `"byteLength": 48, "byteStride": 256`, "stride of 256"},
 		{`"count": 4`, `"count": 4000000000`, "accessor 0 ends at byte 48000000000"},
@@ -78,6 +78,7 @@ func TestOtherRefusals(t *testing.T) {
 	repacking.Refuses(t, edited(t, dataURI(quadBuffer), "my%20data.bin"), diag.CodeMissingFile, `"my data.bin"`)
 	repacking.Refuses(t, `{"buffers": {"a": {}}, "scene": "main", "asset": {"version": "1.0"}}`, diag.CodeUnsupported, "glTF 1.0")
 	repacking.Refuses(t, "glTF\x01\x00\x00\x00"+strings.Repeat("\x00", 12), diag.CodeUnsupported, "glTF 1.0")
+	format.Refuses(t, `{"asset": {"version": "2.0"}, "materials": [{}]}`, diag.CodeEmpty, "no nodes")
 	repacking.Refuses(t, " \n", diag.CodeEmpty, "empty")
 }
 

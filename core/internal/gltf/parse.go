@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/textscan"
@@ -44,7 +45,7 @@ func (a *asset) parse(raw []byte) error {
 		return versionErr
 	}
 	if mismatch, is := errors.AsType[*json.UnmarshalTypeError](err); is {
-		return diag.Malformed("%q must be %s, not %s", mismatch.Field, describeType(mismatch.Type), mismatch.Value)
+		return diag.Malformed("%q must be %s, not %s", keyPath(mismatch.Field), describeType(mismatch.Type), mismatch.Value)
 	}
 	return err
 }
@@ -68,6 +69,17 @@ func (a *asset) checkVersion(misread bool) error {
 		return refuseVersion(major)
 	}
 	return nil
+}
+
+// keyPath spells a path of the schema's fields as the file does.
+func keyPath(fields string) string {
+	keys := strings.Split(strings.ReplaceAll(fields, "spanDef.", ""), ".")
+	for i, key := range keys {
+		if rest := strings.TrimLeftFunc(key, unicode.IsUpper); !strings.Contains(key, "_") {
+			keys[i] = strings.ToLower(strings.TrimSuffix(key, rest)) + rest
+		}
+	}
+	return strings.Join(keys, ".")
 }
 
 func describeType(t reflect.Type) string {

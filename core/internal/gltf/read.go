@@ -35,6 +35,9 @@ func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) 
 	if err := a.refuseRequiredExtensions(); err != nil {
 		return nil, err
 	}
+	if len(a.Nodes) == 0 && len(a.Meshes) == 0 {
+		return nil, diag.Errorf(diag.CodeEmpty, "it has no nodes and no meshes")
+	}
 	r := &reader{
 		asset: a, nodes: a.hierarchy(),
 		meshes: make([]*scene.Mesh, len(a.Meshes)), skins: make([]*scene.Skin, len(a.Skins)),

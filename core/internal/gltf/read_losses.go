@@ -45,7 +45,7 @@ func (r *reader) warnOfLosses() {
 		}
 	}
 	unused := func(kind string, count int) {
-		r.log.WarnAbout("unused-dropped", count, kind, "Some {} are not used by any scene, or are a second format of a texture, and were left out."+keepEverything)
+		r.log.Warn("unused-dropped", count, "The %s that no scene uses were left out.%s", kind, keepEverything)
 	}
 	unused("nodes", len(r.nodes)-len(r.shown))
 	unused("meshes", countNil(r.meshes))
@@ -53,17 +53,17 @@ func (r *reader) warnOfLosses() {
 	unused("cameras", countNil(r.cameras))
 	unused("lights", countNil(r.lights))
 	unused("materials", countNil(r.materials))
-	unused("images", countNil(r.images))
+	unused("images (or second formats of an image)", countNil(r.images))
 	r.warnOfExtras()
 }
 
 func (r *reader) warnOfExtras() {
 	lost := func(kind string, count int) {
-		r.log.WarnAbout("extras-dropped", count, kind, "The extras of {} were left out."+keepEverything)
+		r.log.Warn("extras-dropped", count, "The extras of %s were left out.%s", kind, keepEverything)
 	}
-	lost("asset", countIf([]present{r.Extras, r.Asset.Extras}, func(p *present) present { return *p }))
+	lost("the file as a whole", countIf([]present{r.Extras, r.Asset.Extras}, func(p *present) present { return *p }))
 	shown, _ := r.defaultScene()
-	lost("scenes", countIf(r.Scenes, func(d *sceneDef) present { return d != shown && d.Extras != nil }))
+	lost("scenes other than the default", countIf(r.Scenes, func(d *sceneDef) present { return d != shown && d.Extras != nil }))
 	for i := range r.Meshes {
 		lost("primitives", countIf(r.Meshes[i].Primitives, func(d *primitiveDef) present { return d.Extras }))
 	}

@@ -113,7 +113,7 @@ func (r *reader) image(index int) *scene.Image {
 	data, err := r.embeddedImage(def)
 	switch {
 	case err == nil && len(data) > 0 && r.ok(r.spend(len(data))):
-		image.Data, image.MIME = data, def.MIMEType
+		image.Data, image.MIME = data, def.MimeType
 	case def.URI != "" && !isDataURI(def.URI):
 		image.Paths, image.Referrer = spellings(def.URI), r.path
 		if image.Name == "" {

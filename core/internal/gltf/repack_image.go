@@ -64,8 +64,8 @@ func (p *repacker) loadPicture(index int, plain bool, converted map[identity[byt
 	switch {
 	case !plain && p.declared[mime]:
 		return picture{data: data, mime: mime, view: def.BufferView}, nil
-	case !plain && embedded && mime == "" && isForeignMIME(def.MIMEType): // for an extension that is not known here
-		return picture{data: data, mime: def.MIMEType, view: def.BufferView}, nil
+	case !plain && embedded && mime == "" && isForeignMIME(def.MimeType): // for an extension that is not known here
+		return picture{data: data, mime: def.MimeType, view: def.BufferView}, nil
 	}
 	result, known := converted[identityOf(data)]
 	if !known {

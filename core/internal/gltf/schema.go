@@ -196,7 +196,7 @@ type samplerDef struct {
 }
 
 type imageDef struct {
-	Name, URI, MIMEType string
+	Name, URI, MimeType string
 	BufferView          ref
 	Extras              present
 }
