@@ -160,7 +160,7 @@ func (m *mapping) tangentScore(a *attribute) float64 {
 	}
 	d := m.asTangent(a)
 	lean := slant(&d, &m.normal)
-	if lean > 0.15+bonus(named, 0.3) {
+	if lean > 0.15+bonus(named, 0.7) {
 		return 0
 	}
 	var alongU float64

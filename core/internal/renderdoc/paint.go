@@ -57,16 +57,16 @@ func whyColor(a *attribute, isFirst bool) string {
 		if isFirst && a.within(0, 255) && a.high.xyz().Length() > 0 {
 			return "Its name says so."
 		}
-	case a.says == color && (a.within(0, math.Inf(1)) || a.isOutput):
+	case a.says == color && (a.within(-0.1, math.Inf(1)) || a.isOutput):
 		return "Its name says so."
 	case a.constant() || isDirection || a.says == joints || a.says == weights:
 	case isByteColor(a) || a.says == unknown && a.whole && a.within(0, 255) && slices.Max(a.high[:]) > 200:
 		return "Its values are whole numbers up to 255."
 	case a.inByteSteps() && (a.says != texCoord || a.width() == 4):
 		return "Its values lie in 0 to 1, in steps of 1/255."
-	case a.within(0, 1) && a.width() == 4 && a.low[3] == 1 && (a.varies[2] || a.says == unknown):
+	case a.within(0, 1) && a.width() == 4 && a.low[3] == 1 && a.varies[2]:
 		return "Its values lie in 0 to 1, and the fourth is always 1."
-	case a.within(0, 1) && a.width() == 3 && (a.says != texCoord || a.varies[2] && !a.isOutput):
+	case a.within(0, 1) && a.width() == 3 && a.varies[2] && (a.says != texCoord || !a.isOutput):
 		return "It has three values in 0 to 1 that are no direction."
 	}
 	return ""
@@ -115,11 +115,13 @@ func (m *mapping) uvParts(a *attribute) []*attribute {
 	switch {
 	case a.width() == 2:
 		return []*attribute{a}
+	case a.width() == 4 && slices.Contains(a.parts, m.place.attribute):
+		return []*attribute{a.part("zw")}
 	case a.width() < 2 || a.says != texCoord && a.says != unknown:
 		return nil
 	case isVector && (!trusted || a.encoding != nil) || a.isOutput && m.holdsPosition(a):
 		return nil
-	case a.width() == 3 && a.says == texCoord:
+	case a.width() == 3:
 		return []*attribute{a.part("xy")}
 	case a.width() == 4 && (a.says == texCoord || !sumsToOne(a)):
 		return []*attribute{a.part("xy"), a.part("zw")}

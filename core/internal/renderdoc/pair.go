@@ -129,14 +129,17 @@ func shapeOf(files *fileset.Set, path string) string {
 
 // join adds the attributes of a VS Output to its VS Input, row by row. A name that both have gets "out:" in front.
 func (t *table) join(output *table) error {
-	if len(output.rows) != len(t.rows) {
-		return diag.Errorf(diag.CodeMismatch, "it has %d rows and %s has %d, so they are not the VS Input and VS Output of one draw; convert them one by one", len(t.rows), output.path, len(output.rows))
+	if !output.isVSOutput() {
+		return diag.Errorf(diag.CodeMismatch, "%s does not start with a clip position, so it is not its VS Output; convert them one by one", output.path)
+	}
+	if !slices.EqualFunc(t.rows, output.rows, func(a, b uint32) bool { return a == restart == (b == restart) }) {
+		return diag.Errorf(diag.CodeMismatch, "its %d rows do not line up with the %[3]d of %[2]s, so they are not the VS Input and VS Output of one draw; convert them one by one", len(t.rows), output.path, len(output.rows))
 	}
 	stride := len(output.columns)
 	values := make([]float32, t.vertices*stride)
 	for row, vertex := range t.rows {
-		if from := output.rows[row]; vertex != restart && from != restart {
-			copy(values[int(vertex)*stride:][:stride], output.values[int(from)*stride:])
+		if vertex != restart {
+			copy(values[int(vertex)*stride:][:stride], output.values[int(output.rows[row])*stride:])
 		}
 	}
 	for _, a := range output.attributes {

@@ -36,29 +36,38 @@ func (m *mapping) findPosition() error {
 
 // storedPosition looks among the attributes of a VS Input.
 func (m *mapping) storedPosition() *attribute {
-	named := m.first(func(a *attribute) bool {
+	a := m.first(func(a *attribute) bool {
 		return a.free() && !a.isOutput && a.says == position && a.width() >= 3 && !a.constant() && a.encoding == nil
 	})
-	if named != nil {
-		m.assign(named, "position", true, "Its name says so.")
-		return named
+	if a == nil {
+		traced := 0
+		a = m.best(func(a *attribute) float64 {
+			if !couldBePosition(a) || traced == maxTraced {
+				return 0
+			}
+			traced++
+			return m.positionScore(a)
+		})
 	}
-	traced := 0
-	a := m.best(func(a *attribute) float64 {
-		if !couldBePosition(a) || traced == maxTraced {
-			return 0
-		}
-		traced++
-		return m.positionScore(a)
-	})
 	switch {
 	case a == nil:
+	case m.isSprite(a):
+		a = a.part("xy")
+		m.assign(a, "position", false, "It is a position on a plane, and the other two numbers are its UV.")
 	case a.says == position:
 		m.assign(a, "position", true, "Its name says so.")
 	default:
 		m.assign(a, "position", false, "Of all attributes, its values join into the most likely shape.")
 	}
 	return a
+}
+
+// isSprite reports whether four numbers are a 2D position and a UV, as text and sprites are often drawn.
+func (m *mapping) isSprite(a *attribute) bool {
+	hasOwn := func(other *attribute) bool {
+		return other != a && !other.isOutput && !other.constant() && (other.width() == 2 || other.encoding != nil && !other.whole)
+	}
+	return a.varies[2] && a.varies[3] && !a.within(0, 1) && a.part("zw").within(0, 1) && m.first(hasOwn) == nil
 }
 
 // couldBePosition rules out what both name and values show to be something else.
@@ -86,6 +95,8 @@ func (m *mapping) positionScore(a *attribute) float64 {
 	t := newTrace(m.sample, a, m.attributes)
 	v := m.layout.judge(t)
 	score := 20 + 2*v.strength + t.compactness()
+	// Under a flat-shaded mesh's normals or colours, each triangle shrinks to a point.
+	score -= 3 * ratio(float64(3*t.surface(triangleList.join).collapsed), t.rows)
 	if v.mode == scene.Triangles {
 		s := t.surface(v.join)
 		shared, clashing := s.sharing()

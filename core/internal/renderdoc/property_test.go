@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -84,5 +85,35 @@ func TestRandomMeshesComeBackFromAnonymousShuffledPackedColumns(t *testing.T) {
 			}
 			o.wantWarnings(t)
 		})
+	}
+}
+
+func TestAnyTableConvertsOrIsRefused(t *testing.T) {
+	odd := func(r *rand.Rand) source {
+		values := []float64{0, 1, -1, 0.5, 255, 4096, 3e38, 1e-40, math.NaN(), math.Inf(1)}[:2+r.IntN(9)]
+		width := 1 + r.IntN(4)
+		return func(v *vertex) []float64 {
+			r := seeded(uint64(v.color.sum() * 1e6))
+			return []float64{pick(r, values...), pick(r, values...), pick(r, values...), pick(r, values...)}[:width]
+		}
+	}
+	names := strings.Fields("POSITION NORMAL TANGENT TEXCOORD COLOR BLENDWEIGHT BLENDINDICES SV_POSITION WORLDPOS a b")
+	for seed := range 4 * *seeds {
+		r := seeded(seed)
+		m := grid(pick(r, plane, globe), 1+r.IntN(4), 1+r.IntN(3))
+		m.rows = m.rows[:len(m.rows)-r.IntN(6)]
+		var texts []string
+		for range 1 + r.IntN(2) {
+			columns := make([]column, r.IntN(7))
+			for i := range columns {
+				columns[i] = column{pick(r, names...), pick(r, odd(r), odd(r), positions, clipped, normals, tangents, uvs, jointsOf, weightsOf, colors)}
+			}
+			texts = append(texts, m.csv(true, columns...))
+		}
+		options := Options{Column: map[string]string{}, Preset: pick(r, "", "unreal")}
+		for range r.IntN(3) {
+			options.Column[pick(r, someRoles...)] = pick(r, "none", pick(r, names...)+pick(r, "", "", ".x", ".zy", ".wwww"))
+		}
+		attempt(options, texts...).wantSound(t)
 	}
 }

@@ -1,6 +1,7 @@
 package renderdoc
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strings"
@@ -47,18 +48,20 @@ func decimalMark(text []byte, separator byte) byte {
 // unusualRow reads a line that is blank, quoted, padded, marked by RenderDoc, or wrong.
 func (s *scanner) unusualRow(line []byte) error {
 	cells := splitCells(line, s.separator)
-	if len(cells) == 0 || cells[0] == "\x1a" || strings.HasPrefix(cells[0], "#") {
+	width := len(s.counters) + len(s.columns)
+	if len(cells) == 0 || cells[0] == "\x1a" || strings.HasPrefix(cells[0], "#") && len(cells) < width {
 		return nil
 	}
 	if s.short != nil {
 		return s.short
 	}
-	width := len(s.counters) + len(s.columns)
 	switch {
 	case slices.Contains(cells, "..."):
 		s.clipped.add(s.line)
 	case cells[0] == "---" && len(s.counters) > 0:
 		s.status = strings.Trim(strings.Join(cells, " "), "- ")
+	case len(s.rows) == 0 && !bytes.ContainsAny(line, "0123456789"):
+		// A line of units or dashes under the header.
 	case s.isRestart(cells):
 		s.addRow(s.rowNumber(cells), restart)
 	case len(cells) > width:
@@ -73,10 +76,18 @@ func (s *scanner) unusualRow(line []byte) error {
 }
 
 func (s *scanner) isRestart(cells []string) bool {
-	if s.indexColumn >= 0 && s.indexColumn < len(cells) && (cells[s.indexColumn] == "--" || cells[s.indexColumn] == "-1") {
-		return true
+	if s.indexColumn >= 0 && s.indexColumn < len(cells) {
+		switch cells[s.indexColumn] {
+		case "--", "-1":
+			return true
+		case "65535", "4294967295":
+			// Where RenderDoc does not know of restarts, it shows their index as a vertex out of range.
+			if len(s.columns) > 0 && slices.Index(cells, "---") == len(s.counters) {
+				return true
+			}
+		}
 	}
-	return strings.EqualFold(cells[len(cells)-1], "restart")
+	return slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, "restart") })
 }
 
 // rowNumber returns the VTX of a row, or the expected one where it is no plain number, as with mesh shaders.
@@ -95,7 +106,7 @@ func (s *scanner) unusualVertex(cells []string) error {
 	for i, cell := range values {
 		value, end := textscan.FloatWithMark([]byte(cell), 0, s.mark)
 		switch {
-		case cell == "" || cell == "-" || cell == "---":
+		case cell == "" || cell == "-" || cell == "---" || end < len(cell) && s.isRemark[i]:
 			value = math.NaN()
 		case end < len(cell):
 			return s.badCell(cell, i)
@@ -138,6 +149,9 @@ func (s *scanner) finish(log *diag.Log) (*table, error) {
 	log.Warn("clipped-table", s.clipped.count, `RenderDoc clipped the table with "..." on line %d, so the rest of the draw is missing. Export it again with all rows shown.`, s.clipped.first)
 	log.Warn("out-of-range", s.outOfRange.count, `Rows marked "---", the first on line %d, lie outside their vertex buffer and have no values. Check the draw's index range.`, s.outOfRange.first)
 	log.Warn("row-order", s.jumps.count, "The row numbers jump, first on line %d. Rows join in the order of the file, so if some were sorted or deleted, export the table again.", s.jumps.first)
+	if slices.ContainsFunc(s.counters, func(name string) bool { return strings.EqualFold(name, "element") }) {
+		log.Warn("no-indices", 1, "This table is from the Buffer Viewer, which lists vertices without the indices that join them. For an indexed mesh, export the Mesh Viewer's VS Input.")
+	}
 
 	t := s.table
 	t.incomplete = s.short != nil || s.clipped.count > 0

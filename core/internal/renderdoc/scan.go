@@ -17,6 +17,8 @@ type scanner struct {
 	rowColumn, indexColumn int
 	nextRow                int64
 	recent                 recentRows
+	// isRemark marks the columns that may hold text: those that are no part of a vector and have no telling name.
+	isRemark []bool
 	oddities
 }
 
@@ -29,6 +31,10 @@ func startScan(text []byte, size int64) (*scanner, error) {
 	s := &scanner{
 		table: table{header: h}, mark: decimalMark(text, h.separator), line: line, recent: newRecentRows(size),
 		rowColumn: slices.IndexFunc(h.counters, isRowCounter), indexColumn: slices.IndexFunc(h.counters, isIndexCounter),
+	}
+	for _, column := range h.columns {
+		_, component := splitComponent(column)
+		s.isRemark = append(s.isRemark, component < 0 && meaningOf(column) == unknown)
 	}
 	return s, s.scan(text)
 }

@@ -122,7 +122,7 @@ func (m *mapping) jointsScore(a, w *attribute) float64 {
 	if named {
 		return bonus(w != nil || !a.constant(), 10)
 	}
-	if w == nil || a.width() < w.width() || a.says == color && w.says != weights || a.within(0, 1) && (a.constant() || w.whole) {
+	if w == nil || a.width() < w.width() || a.says == color && w.says != weights || a.within(0, 1) && (a.constant() || w.whole && a.varies[1]) {
 		return 0
 	}
 	// Where there is a weight, there is a joint that the vertex has not named yet.

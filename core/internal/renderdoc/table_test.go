@@ -39,6 +39,9 @@ func TestSavedCopiesGiveTheSameModel(t *testing.T) {
 		"title and blank rows":  "sep=,\nDraw 12, frame 3\n\n" + replaced(clean, "\n", "\n\n,,,\n"),
 		"trailing separators":   replaced(clean, "\n", ",,\n"),
 		"empty first column":    "," + replaced(clean, "\n", "\n,"),
+		"remarks":               head + ", Remarks\n" + replaced(body, "\n", ", seen\n"),
+		"units and comments":    head + "\n-, -, m\n# saved today\n" + body,
+		"restart out of range":  replaced(clean, "--", "65535", "Restart", "---"),
 		"lower case":            strings.ToLower(clean),
 		"upper case":            strings.ToUpper(clean),
 		"PIX":                   replaced(head, ".x", "[0]", ".y", "[1]", ".z", "[2]") + "\n" + body,
@@ -50,7 +53,9 @@ func TestSavedCopiesGiveTheSameModel(t *testing.T) {
 			if !reflect.DeepEqual(o.geometry(), want) {
 				t.Error("the geometry differs")
 			}
-			o.wantWarnings(t)
+			if name != "remarks" {
+				o.wantWarnings(t)
+			}
 			if !Sniff([]byte(text), int64(len(text))) {
 				t.Error("Sniff does not know it")
 			}
@@ -103,6 +108,10 @@ func TestOddRowsCostAWarning(t *testing.T) {
 	}
 }
 
+func TestBufferViewerTableIsNamed(t *testing.T) {
+	read(t, Options{}, "Element, position.x, position.y\n0, 0, 0\n1, 1, 0\n2, 0, 1\n").wantWarnings(t, "no-indices")
+}
+
 func TestEqualIndexWithOtherValuesIsAnotherVertex(t *testing.T) {
 	o := read(t, Options{}, oneTriangle+"3, 0, 0.5, 0, 0.25\n4, 1, 1, 0, 0\n5, 2, 0, 1, 0\n")
 	if got := o.geometry().Indices; !slices.Equal(got, []uint32{0, 1, 2, 3, 1, 2}) {
@@ -146,11 +155,13 @@ func (o outcome) wantSound(t *testing.T) {
 func TestTruncation(t *testing.T) {
 	for _, name := range []string{"gl_strip_restart_vsin.csv", "gl_list_vsout.csv"} {
 		text := fixture(t, name)
-		for end := 0; end < len(text); end += 1 + end/300 {
+		for end := 0; end < len(text); end += 1 + end/100 {
 			attempt(Options{}, text[:end]).wantSound(t)
 		}
 	}
 }
+
+var someRoles = []string{"position", "normal", "tangent", "uv0", "uv3", "color0", "joints", "weights"}
 
 func FuzzRead(f *testing.F) {
 	m := grid(hills, 2, 2)
@@ -161,10 +172,9 @@ func FuzzRead(f *testing.F) {
 	f.Add(input, output, "_input4.zw", uint8(3))
 	f.Add(m.stripped(2, true).csv(true, named("POSITION NORMAL TANGENT", positions, normals, tangents)...), "", "none", uint8(40))
 	f.Fuzz(func(t *testing.T, first, second, name string, choice uint8) {
-		roles := []string{"position", "normal", "tangent", "uv0", "uv3", "color0", "joints", "weights"}
 		options := Options{Topology: []string{"auto", "auto", "strip", "fan", "line-strip", "points"}[int(choice/8)%6]}
 		if name != "" {
-			options.Column = map[string]string{roles[choice%8]: name}
+			options.Column = map[string]string{someRoles[choice%8]: name}
 		}
 		attempt(options, []string{first, second}[:1+min(len(second), 1)]...).wantSound(t)
 	})

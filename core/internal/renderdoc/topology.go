@@ -119,9 +119,10 @@ func asStrip(t *trace, kind *topology) verdict {
 	return v
 }
 
-func isFewSoundTriangles(t *trace) bool {
+// soundness returns the part of the rows that make triangles with an area, or hidden ones.
+func (t *trace) soundness() float64 {
 	s := t.surface(triangleList.join)
-	return t.rows <= fewRows && 3*(len(s.faces)+s.collapsed) == t.rows
+	return ratio(float64(3*(len(s.faces)+s.collapsed)), t.rows)
 }
 
 // withoutSurface settles rows that make no convincing list or strip.
@@ -141,8 +142,11 @@ func (l *layout) withoutSurface(t *trace, best verdict) verdict {
 		return verdict{triangleStrip, 0, "it has restarts"}
 	case len(l.runs) > 1:
 		return verdict{lineStrip, 0, "it has restarts, and as triangles the rows would fold over each other"}
-	case l.divisibleBy(3) && (shaded && repeats || t.rows == 3 || isFewSoundTriangles(t) || l.textured && t.rows <= 48):
+	case l.divisibleBy(3) && (shaded && repeats || t.rows == 3 || t.rows <= fewRows && t.soundness() == 1 || l.textured && t.rows <= 48):
 		return verdict{triangleList, 0, "the number of rows is a multiple of three, and nothing else fits"}
+	case l.divisibleBy(3) && repeats && t.rows > 8*fewRows && t.soundness() > 0.97 && max(longest, shortest) < 0.7:
+		// Lines that meet would often give three rows with a corner twice.
+		return verdict{triangleList, 0.3, "corners repeat, but never within a triangle"}
 	case paired && (repeats && !shaded || t.rows == 2):
 		return verdict{lineList, 0.3, "pairs of rows meet at their ends, but triangles would share few edges"}
 	case paired && max(longest, shortest) > 0.85:

@@ -64,6 +64,12 @@ func TestTopologyFromPositionsAlone(t *testing.T) {
 		}
 		return start.Add(randomVector(r).Scale(0.2))
 	}
+	sparse := grid(ring, 6, 6)
+	sparse.triangles = nil
+	for range 60 {
+		sparse.triangles = append(sparse.triangles, [3]int(r.Perm(len(sparse.vertices))))
+	}
+	sparse.listed()
 	unused := grid(hills, 4, 4)
 	unused.rows = append(unused.rows, make([]int, 300)...)
 	twoSided := grid(hills, 5, 5)
@@ -77,41 +83,42 @@ func TestTopologyFromPositionsAlone(t *testing.T) {
 		*model
 		want string
 	}{
-		"one point":                    {cube(1), "points"},
-		"one line":                     {cube(0, 7), "lines"},
-		"one triangle":                 {cube(0, 1, 2), "triangles"},
-		"quad as a list":               {cube(0, 1, 2, 2, 1, 3), "triangles"},
-		"quad as a list round a hub":   {cube(0, 1, 3, 0, 3, 2), "triangles"},
-		"quad with mixed winding":      {cube(0, 1, 2, 1, 2, 3), "triangles"},
-		"quad as a strip":              {cube(0, 1, 2, 3), "strip"},
-		"quad as a fan":                {cube(0, 1, 3, 2), "fan"},
-		"two quads as a strip":         {grid(plane, 2, 1).stripped(2, false), "strip"},
-		"tetrahedron":                  {cube(0, 2, 1, 0, 1, 4, 0, 4, 2, 1, 2, 4), "triangles"},
-		"cube as one strip":            {cube(6, 7, 4, 5, 1, 7, 3, 6, 2, 4, 0, 1, 2, 3), "strip"},
-		"cube's edges in loops":        {cube(0, 1, 1, 3, 3, 2, 2, 0, 4, 5, 5, 7, 7, 6, 6, 4, 0, 4, 1, 5, 2, 6, 3, 7), "lines"},
-		"cube's edges by axis":         {cube(0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7), "lines"},
-		"three axes":                   {cube(0, 1, 0, 2, 0, 4), "lines"},
-		"text":                         {sprites(20, 1, 0, 1, 2, 2, 1, 3), "triangles"},
-		"tiles that touch":             {sprites(20, 0, 0, 1, 2, 2, 1, 3), "triangles"},
-		"quads joined by degenerates":  {joinedQuads, "strip"},
-		"quads between restarts":       {sprites(9, 3, 0, 1, 2, 3, -1), "strip"},
-		"fans between restarts":        {sprites(9, 3, 0, 1, 3, 2, -1), "fan"},
-		"a row of separate triangles":  {sprites(12, 1, 0, 1, 2), "triangles"},
-		"two separate triangles":       {sprites(2, 9, 0, 1, 2), "triangles"},
-		"scattered triangles":          {grid(ring, 9, 9).faceted(scatter), "triangles"},
-		"large list in random order":   {grid(globe, 90, 90).shuffled(r), "triangles"},
-		"list with an unused end":      {unused, "triangles"},
-		"two-sided list":               {twoSided, "triangles"},
-		"long strips with restarts":    {grid(ring, 301, 7).stripped(301, true), "strip"},
-		"long strips with degenerates": {grid(hills, 80, 41).stripped(80, false), "strip"},
-		"wireframe":                    {wireframe(grid(ring, 9, 6), false), "lines"},
-		"outlines of triangles":        {wireframe(grid(hills, 6, 6), true), "lines"},
-		"hairs":                        {generated(600, hairs), "lines"},
-		"spiral":                       {generated(90, spiral), "line-strip"},
-		"curves between restarts":      {curves, "line-strip"},
-		"cloud":                        {generated(600, scatter), "points"},
-		"small cloud":                  {generated(60, scatter), "points"},
-		"scanned grid":                 {generated(900, func(i int) vmath.Vec3 { return hills(float64(i%30)/30, float64(i/30)/30) }), "points"},
+		"one point":                         {cube(1), "points"},
+		"one line":                          {cube(0, 7), "lines"},
+		"one triangle":                      {cube(0, 1, 2), "triangles"},
+		"quad as a list":                    {cube(0, 1, 2, 2, 1, 3), "triangles"},
+		"quad as a list round a hub":        {cube(0, 1, 3, 0, 3, 2), "triangles"},
+		"quad with mixed winding":           {cube(0, 1, 2, 1, 2, 3), "triangles"},
+		"quad as a strip":                   {cube(0, 1, 2, 3), "strip"},
+		"quad as a fan":                     {cube(0, 1, 3, 2), "fan"},
+		"two quads as a strip":              {grid(plane, 2, 1).stripped(2, false), "strip"},
+		"tetrahedron":                       {cube(0, 2, 1, 0, 1, 4, 0, 4, 2, 1, 2, 4), "triangles"},
+		"cube as one strip":                 {cube(6, 7, 4, 5, 1, 7, 3, 6, 2, 4, 0, 1, 2, 3), "strip"},
+		"cube's edges in loops":             {cube(0, 1, 1, 3, 3, 2, 2, 0, 4, 5, 5, 7, 7, 6, 6, 4, 0, 4, 1, 5, 2, 6, 3, 7), "lines"},
+		"cube's edges by axis":              {cube(0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7), "lines"},
+		"three axes":                        {cube(0, 1, 0, 2, 0, 4), "lines"},
+		"text":                              {sprites(20, 1, 0, 1, 2, 2, 1, 3), "triangles"},
+		"tiles that touch":                  {sprites(20, 0, 0, 1, 2, 2, 1, 3), "triangles"},
+		"quads joined by degenerates":       {joinedQuads, "strip"},
+		"quads between restarts":            {sprites(9, 3, 0, 1, 2, 3, -1), "strip"},
+		"fans between restarts":             {sprites(9, 3, 0, 1, 3, 2, -1), "fan"},
+		"a row of separate triangles":       {sprites(12, 1, 0, 1, 2), "triangles"},
+		"two separate triangles":            {sprites(2, 9, 0, 1, 2), "triangles"},
+		"scattered triangles":               {grid(ring, 9, 9).faceted(scatter), "triangles"},
+		"large list in random order":        {grid(globe, 90, 90).shuffled(r), "triangles"},
+		"list that shares few edges nearby": {sparse, "triangles"},
+		"list with an unused end":           {unused, "triangles"},
+		"two-sided list":                    {twoSided, "triangles"},
+		"long strips with restarts":         {grid(ring, 301, 7).stripped(301, true), "strip"},
+		"long strips with degenerates":      {grid(hills, 80, 41).stripped(80, false), "strip"},
+		"wireframe":                         {wireframe(grid(ring, 9, 6), false), "lines"},
+		"outlines of triangles":             {wireframe(grid(hills, 6, 6), true), "lines"},
+		"hairs":                             {generated(600, hairs), "lines"},
+		"spiral":                            {generated(90, spiral), "line-strip"},
+		"curves between restarts":           {curves, "line-strip"},
+		"cloud":                             {generated(600, scatter), "points"},
+		"small cloud":                       {generated(60, scatter), "points"},
+		"scanned grid":                      {generated(900, func(i int) vmath.Vec3 { return hills(float64(i%30)/30, float64(i/30)/30) }), "points"},
 	} {
 		if got := read(t, Options{}, c.csv(true, column{"POSITION", positions})).guess("topology"); got.Value != c.want {
 			t.Errorf("%s: want %s. %s", name, c.want, got.Message)
