@@ -15,7 +15,7 @@ import (
 const (
 	usualFrameRate = 30
 	// Sampling may read so many values of curves, and some more for each byte of the file.
-	baseSampling    = 48 << 20
+	baseSampling    = 24 << 20
 	samplingPerByte = 16
 
 	// The errors that do not show.
@@ -87,7 +87,9 @@ func (c *clipReader) bake() {
 					listed[set], shapeSets = true, append(shapeSets, set)
 				}
 			}
-		case address.Object.Class != "AnimationLayer" && slices.ContainsFunc(c.stacks[address].appendCurves(nil), (*curve.Curve).Varies):
+		case address.Object.Class == "AnimationLayer", address.Object.Class == "Geometry":
+			// A layer's weight is in its blend, and a geometry's properties repeat the weights of its shapes.
+		case slices.ContainsFunc(c.stacks[address].appendCurves(nil), (*curve.Curve).Varies):
 			c.log.WarnAbout("animation-dropped", 1, cmp.Or(address.Object.Name, address.Object.Kind)+"."+address.Property,
 				"glTF animates only transforms and blend shapes, so the animation of {} was left out.")
 		}

@@ -54,6 +54,7 @@ type reader struct {
 	materials map[*object.Object]*materialVariants
 	images    imageTable
 	channels  map[*object.Object][]*shapeSet // of each blend shape channel
+	tracking  []*node                        // whose lens faces a target
 	allowance int
 }
 
@@ -117,6 +118,10 @@ func (r *reader) afford(work int) bool {
 func (r *reader) isFromBlender() bool { return strings.HasPrefix(r.Creator, "Blender") }
 
 func (r *reader) warnOfSkipped() {
+	for _, n := range r.tracking {
+		r.log.WarnAbout("target-fixed", min(len(r.scene.Clips), 1), n.model.Name,
+			"glTF has no targets, so {} faces its target at rest but does not follow it in clips. Bake the animation when you export.")
+	}
 	for _, o := range r.Objects {
 		switch {
 		case o.Class == "Constraint":

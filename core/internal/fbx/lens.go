@@ -22,10 +22,10 @@ const (
 // addLens adds a node's camera or light.
 func (r *reader) addLens(n *node) {
 	switch attribute := n.model.Part("NodeAttribute"); {
-	case attribute == nil:
+	case attribute == nil || attribute.Kind != "Camera" && attribute.Kind != "Light" || !r.afford(len(attribute.Properties())):
 	case attribute.Kind == "Camera":
 		r.aimed(n, cameraAim, "_camera").Camera = r.cameraOf(attribute, n.model.Name)
-	case attribute.Kind == "Light":
+	default:
 		n.lamp = r.aimed(n, lightAim, "_light")
 		n.lamp.Light = r.lightOf(attribute, n.model.Name)
 	}
@@ -52,9 +52,7 @@ func (r *reader) aimed(n *node, aim vmath.Quat, suffix string) *scene.Node {
 	if right := up.Cross(back).Normalize(); right != (vmath.Vec3{}) {
 		_, lens.Rotation, _ = vmath.FromColumns(right, back.Cross(right), back, vmath.Vec3{}).Decompose()
 	}
-	if len(r.Takes) > 0 {
-		r.log.Note("look-at", "%q points at its target %q as they are at rest, and does not follow it in clips.", n.model.Name, target.model.Name)
-	}
+	r.tracking = append(r.tracking, n)
 	return lens
 }
 

@@ -108,7 +108,7 @@ func (r *reader) readShapes(geometry *object.Object, f *form) *shapeSet {
 
 func (s *shapeReader) readChannel(o *object.Object, name string) {
 	shapes := o.PartsOf("Geometry", "")
-	if len(shapes) == 0 || !s.afford(len(shapes)*(1+3*len(s.parts))) {
+	if !s.afford(len(o.Parts)*(1+3*len(s.parts))) || len(shapes) == 0 {
 		return
 	}
 	channel := shapeChannel{Object: o, stops: []stop{{0, -1}}}
@@ -138,9 +138,14 @@ func (s *shapeReader) readChannel(o *object.Object, name string) {
 }
 
 func (s *shapeReader) addTarget(shape record.Record, mask []float64) {
+	if s.allowance < 0 {
+		return
+	}
 	points := record.Numbers[int32](shape.Child("Indexes"))
 	offsets, normals := record.Numbers[float32](shape.Child("Vertices")), record.Numbers[float32](shape.Child("Normals"))
-	points = points[:min(len(points), len(offsets)/3)]
+	if points = points[:min(len(points), len(offsets)/3)]; !s.afford((len(offsets) + len(normals)) / 24) {
+		points = nil
+	}
 	if len(normals) < 3*len(points) || !slices.ContainsFunc(normals, func(value float32) bool { return value != 0 }) {
 		normals = nil
 	}

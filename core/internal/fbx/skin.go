@@ -98,10 +98,11 @@ func (r *reader) weighVertices(b *binding, f *form) {
 
 // skinOf makes the skin of one instance. toModel takes its vertices to the space of its model.
 func (r *reader) skinOf(b *binding, n *node, toModel vmath.Mat4) *scene.Skin {
-	skin := &scene.Skin{Name: b.name}
-	if !r.afford(4 * len(b.clusters)) {
+	joints := len(b.clusters) + 1
+	if !r.afford(4 * joints) {
 		return nil
 	}
+	skin := &scene.Skin{Name: b.name, Joints: make([]*scene.Node, 0, joints), InverseBinds: make([]vmath.Mat4, 0, joints)}
 	for _, c := range b.clusters {
 		skin.Joints = append(skin.Joints, c.bone.out)
 		skin.InverseBinds = append(skin.InverseBinds, scaleMatrix(c.bone.inner).Mul(r.modelToBone(c, n)).Mul(toModel))

@@ -60,6 +60,8 @@ const (
 	// Frames that are keyed and turn less than this (20 degrees) were baked by the exporter. What lies
 	// between them was never seen, and where Euler angles flip it is wrong.
 	bakedTurn = 0.35
+	// No round number of turns hides at this share of an interval.
+	offBeat = 0.2763932
 )
 
 // Bake samples a signal. The first key is at 0 and the last at the end, unless those are the same.
@@ -81,7 +83,7 @@ func (b *Baker) Bake(signal *Signal) Keys {
 		signal.At(time, b.value(i))
 	}
 	if !keysSuffice && !b.FixedRate {
-		b.refine(straight)
+		b.refine(curves, straight)
 	}
 	if b.starved {
 		b.Coarsened++
@@ -99,7 +101,7 @@ func (b *Baker) value(sample int) []float64 {
 }
 
 // refine adds samples between those that interpolation does not join well.
-func (b *Baker) refine(straight bool) {
+func (b *Baker) refine(curves []*Curve, straight bool) {
 	width, planned := b.signal.Width, len(b.times)
 	tolerance := max(b.signal.Tolerance, looseAngle)
 	if !b.signal.IsRotation {
@@ -110,7 +112,8 @@ func (b *Baker) refine(straight bool) {
 	// The refined samples are built after the planned ones, and then take their place.
 	b.times, b.values = append(b.times, b.times[0]), append(b.values, b.value(0)...)
 	for i := 1; i < planned; i++ {
-		baked := straight && b.times[i]-b.times[i-1] <= frame && b.signal.IsRotation && angle(b.value(i-1), b.value(i)) < bakedTurn
+		baked := straight && b.signal.IsRotation && angle(b.value(i-1), b.value(i)) < bakedTurn &&
+			areBaked(curves, b.times[i-1]/2+b.times[i]/2, frame)
 		b.stack = append(b.stack[:0], b.value(i)...)
 		if baked {
 			b.times, b.values = append(b.times, b.times[i]), append(b.values, b.stack...)
@@ -121,13 +124,29 @@ func (b *Baker) refine(straight bool) {
 	b.times, b.values = slices.Delete(b.times, 0, planned), slices.Delete(b.values, 0, planned*width)
 }
 
+// areBaked tells whether at a time each curve has keys on both sides within a frame, or hardly turns.
+func areBaked(curves []*Curve, time, frame int64) bool {
+	const slowTurn = 5 // degrees per frame
+	for _, c := range curves {
+		key := c.seek(time)
+		if time < c.times[0] || key+1 == len(c.times) {
+			if c.Before.moves() || c.After.moves() {
+				return false
+			}
+		} else if c.times[key+1]-c.times[key] > frame && math.Abs(c.secant(key, key+1))*Seconds(frame) > slowTurn {
+			return false
+		}
+	}
+	return true
+}
+
 // reach appends samples up to a time whose value is on top of the stack, halving the way as needed.
 // A curve that may wind can cross the straight line just in the middle, so it is tried twice.
 func (b *Baker) reach(time int64, tolerance float64, mayWind bool) {
 	width, from := b.signal.Width, b.times[len(b.times)-1]
 	top := len(b.stack) - width
 	if span := time - from; span > 4*b.gap(time) {
-		if mayWind && b.strays(from+span/4, 0.25, top, tolerance) || b.strays(from+span/2, 0.5, top, tolerance) {
+		if mayWind && b.strays(from+int64(float64(span)*offBeat), offBeat, top, tolerance) || b.strays(from+span/2, 0.5, top, tolerance) {
 			b.stack = slices.Grow(b.stack, width)[:top+2*width]
 			b.signal.At(from+span/2, b.stack[top+width:])
 			b.reach(from+span/2, tolerance, mayWind)

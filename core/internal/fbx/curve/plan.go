@@ -20,10 +20,10 @@ func (b *Baker) planKeys(curves []*Curve) (from, to int64) {
 	var previous *Curve
 	for _, c := range curves {
 		first, last := c.times[0], c.times[len(c.times)-1]
-		if c.Before.moves() {
+		if c.Before.moves() || b.FixedRate {
 			first = b.Start
 		}
-		if c.After.moves() {
+		if c.After.moves() || b.FixedRate {
 			last = b.Stop
 		}
 		from, to = min(from, first), max(to, last)

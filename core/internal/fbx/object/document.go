@@ -28,9 +28,10 @@ type Document struct {
 	root    record.Record
 	log     *diag.Log
 	// Objects are known by their id or, before 7.0, by their class and name.
-	byID   map[int64]*Object
-	byName map[qualifiedName]*Object
-	bound  map[*Object]record.Record
+	byID    map[int64]*Object
+	byName  map[qualifiedName]*Object
+	implied map[[2]Link]bool
+	bound   map[*Object]record.Record
 }
 
 type qualifiedName struct{ class, name string }
@@ -65,7 +66,7 @@ func Load(tree *record.Tree, log *diag.Log) (*Document, error) {
 	d := &Document{
 		Creator: clean(cmp.Or(header.Child("Creator").Text(), root.Child("Creator").Text())),
 		version: cmp.Or(versionOf(header), tree.Version),
-		Size:    tree.Size(), root: root, log: log, byID: map[int64]*Object{}, byName: map[qualifiedName]*Object{},
+		Size:    tree.Size(), root: root, log: log, byID: map[int64]*Object{}, byName: map[qualifiedName]*Object{}, implied: map[[2]Link]bool{},
 		Settings: &Object{Record: root.Child("GlobalSettings")},
 	}
 	if d.version > newestKnown {
@@ -112,9 +113,25 @@ func (d *Document) readObjects(section record.Record) {
 	d.splitShapes()
 }
 
+// The classes that mean something to the scene, the most frequent first.
+var classes = []string{
+	"Model", "Geometry", "AnimationCurve", "AnimationCurveNode", "NodeAttribute", "Deformer", "Material", "Texture", "Video",
+	"LayeredTexture", "AnimationLayer", "AnimationStack", "Pose", "GlobalSettings", "CollectionExclusive", "Constraint", "Audio",
+}
+
+// spelledAs returns the known word that differs from a word only in letter case, or else the word.
+func spelledAs(known []string, word string) string {
+	for _, spelling := range known {
+		if len(spelling) == len(word) && (spelling == word || strings.EqualFold(spelling, word)) {
+			return spelling
+		}
+	}
+	return word
+}
+
 // add reads the head of an object's record: an id if the version has them, a name and a kind.
 func (d *Document) add(r record.Record) *Object {
-	o := &Object{Class: r.Name(), Place: len(d.Objects), Record: r}
+	o := &Object{Class: spelledAs(classes, r.Name()), Place: len(d.Objects), Record: r}
 	values := r.Values()
 	first := values.Next()
 	name := first

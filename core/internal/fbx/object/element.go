@@ -84,19 +84,20 @@ func (d *Document) oldElement(o *Object, kind ElementKind) Element {
 	return Element{}
 }
 
-var mappings = []struct {
-	name    string
-	mapping Mapping
-}{
-	{"ByPolygonVertex", ByCorner}, {"AllSame", AllSame}, {"ByPolygon", ByPolygon}, {"ByEdge", ByEdge},
-	{"ByVertice", ByPoint}, {"ByVertex", ByPoint}, {"ByVertices", ByPoint}, {"ByControlPoint", ByPoint},
-}
+var mappingNames = []string{"ByPolygonVertex", "AllSame", "ByPolygon", "ByEdge", "ByVertice", "ByVertex", "ByVertices", "ByControlPoint"}
 
 func mappingOf(name string) Mapping {
-	for _, known := range mappings {
-		if len(name) == len(known.name) && (name == known.name || strings.EqualFold(name, known.name)) {
-			return known.mapping
-		}
+	switch spelledAs(mappingNames, name) {
+	case "ByPolygonVertex":
+		return ByCorner
+	case "AllSame":
+		return AllSame
+	case "ByPolygon":
+		return ByPolygon
+	case "ByEdge":
+		return ByEdge
+	case "ByVertice", "ByVertex", "ByVertices", "ByControlPoint":
+		return ByPoint
 	}
 	return Unmapped
 }

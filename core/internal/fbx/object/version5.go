@@ -91,8 +91,8 @@ func (d *Document) nameOf(r record.Record) string {
 
 func (o *Object) readOldProperties(kind string) {
 	o.hasRead = true
-	for r := range o.Record.Children() {
-		if name := oldProperties[kind][r.Name()]; name != "" {
+	for old, name := range oldProperties[kind] {
+		if r := o.Record.Child(old); r.Exists() {
 			p, values := Property{Name: name}, r.Values()
 			p.read(&values)
 			o.properties = append(o.properties, p)

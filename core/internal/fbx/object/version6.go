@@ -2,6 +2,7 @@ package object
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/fbx/record"
@@ -26,7 +27,7 @@ func (d *Document) splitModels() {
 			for _, deformer := range model.PartsOf("Deformer", "") {
 				connect(deformer, geometry, "")
 			}
-			d.moveTextures(model, geometry)
+			d.moveTextures(model)
 		}
 	}
 }
@@ -53,22 +54,22 @@ func (d *Document) splitModel(model *Object) *Object {
 }
 
 // The layer elements that put textures on polygons, and the material property that each stands for.
-var textureLayers = map[string]string{
-	"LayerElementTexture":                    "DiffuseColor",
-	"LayerElementEmissive_Textures":          "EmissiveColor",
-	"LayerElementEmissiveTextures":           "EmissiveColor",
-	"LayerElementTransparentTextures":        "TransparentColor",
-	"LayerElementTransparencyFactorTextures": "TransparencyFactor",
-	"LayerElementBumpTextures":               "Bump",
-	"LayerElementNormalMapTextures":          "NormalMap",
-	"LayerElementShininessTextures":          "ShininessExponent",
-	"LayerElementSpecularTextures":           "SpecularColor",
-	"LayerElementAmbientTextures":            "AmbientColor",
-	"LayerElementReflectionTextures":         "ReflectionColor",
+var textureLayers = []struct{ element, property string }{
+	{"LayerElementTexture", "DiffuseColor"},
+	{"LayerElementEmissive_Textures", "EmissiveColor"},
+	{"LayerElementEmissiveTextures", "EmissiveColor"},
+	{"LayerElementTransparentTextures", "TransparentColor"},
+	{"LayerElementTransparencyFactorTextures", "TransparencyFactor"},
+	{"LayerElementBumpTextures", "Bump"},
+	{"LayerElementNormalMapTextures", "NormalMap"},
+	{"LayerElementShininessTextures", "ShininessExponent"},
+	{"LayerElementSpecularTextures", "SpecularColor"},
+	{"LayerElementAmbientTextures", "AmbientColor"},
+	{"LayerElementReflectionTextures", "ReflectionColor"},
 }
 
 // moveTextures connects the textures that a model puts on polygons to the materials of those polygons.
-func (d *Document) moveTextures(model, geometry *Object) {
+func (d *Document) moveTextures(model *Object) {
 	textures := model.PartsOf("Texture", "")
 	if len(textures) == 0 {
 		return
@@ -77,30 +78,46 @@ func (d *Document) moveTextures(model, geometry *Object) {
 	if len(materials) == 0 {
 		materials = append(materials, d.invent("Material", "", textures[0].Name, record.Record{}, model))
 	}
-	materialOf := record.Numbers[int32](geometry.Record.Child("LayerElementMaterial").Child("Materials"))
-	linked := map[[2]Link]bool{}
-	for element := range geometry.Record.Children() {
-		property := textureLayers[element.Name()]
-		if property == "" {
-			continue
+	for _, pair := range texturePairs(model.Record) {
+		if uint(pair.material) < uint(len(materials)) && uint(pair.texture) < uint(len(textures)) {
+			d.connectOnce(textures[pair.texture], materials[pair.material], pair.property)
 		}
-		textureOf := record.Numbers[int32](element.Child("TextureId"))
-		if len(textureOf) == 0 {
-			continue
-		}
-		var previous [2]int
-		for polygon := range max(len(textureOf), len(materialOf)) {
-			pair := [2]int{entryAt(materialOf, polygon), entryAt(textureOf, polygon)}
-			if polygon > 0 && pair == previous || uint(pair[0]) >= uint(len(materials)) || uint(pair[1]) >= uint(len(textures)) {
-				continue
+	}
+}
+
+// connectOnce is for a connection that many models may imply.
+func (d *Document) connectOnce(part, owner *Object, property string) {
+	if key := [2]Link{{part, ""}, {owner, property}}; !d.implied[key] {
+		d.implied[key] = true
+		connect(part, owner, property)
+	}
+}
+
+// A texturePair is a material and a texture that some polygon has, by their places in the model's lists.
+type texturePair struct {
+	material, texture int
+	property          string
+}
+
+func texturePairs(mesh record.Record) []texturePair {
+	var pairs []texturePair
+	materialOf := record.Numbers[int32](mesh.Child("LayerElementMaterial").Child("Materials"))
+	for _, layer := range textureLayers {
+		for i, element := range slices.Collect(mesh.All(layer.element)) {
+			textureOf := record.Numbers[int32](element.Child("TextureId"))
+			polygons := max(len(textureOf), len(materialOf))
+			if len(textureOf) == 0 || i > 0 {
+				polygons = len(textureOf) // Upper layers only bring a warning, so one pair will do.
 			}
-			previous = pair
-			if key := [2]Link{{materials[pair[0]], property}, {Object: textures[pair[1]]}}; !linked[key] {
-				linked[key] = true
-				connect(textures[pair[1]], materials[pair[0]], property)
+			for polygon := range polygons {
+				pair := texturePair{entryAt(materialOf, polygon), entryAt(textureOf, polygon), layer.property}
+				if polygon == 0 || pair != pairs[len(pairs)-1] {
+					pairs = append(pairs, pair)
+				}
 			}
 		}
 	}
+	return pairs
 }
 
 // entryAt reads a list that has an entry for each polygon, or one for all, or none.
