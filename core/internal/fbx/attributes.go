@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/fbx/object"
-	"github.com/meshferry/meshferry/core/internal/fbx/record"
 	"github.com/meshferry/meshferry/core/internal/mesh"
 	"github.com/meshferry/meshferry/core/internal/plain"
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -78,12 +77,12 @@ func (g *geometryReader) firstAttribute(kind object.ElementKind, semantic scene.
 }
 
 func (g *geometryReader) attribute(e object.Element, semantic scene.Semantic, width int) (mesh.Attribute, bool) {
-	a := mesh.Attribute{Stream: scene.Stream{Semantic: semantic, Width: width, Values: record.Numbers[float32](e.Values)}}
+	a := mesh.Attribute{Stream: scene.Stream{Semantic: semantic, Width: width, Values: g.floats.Numbers(e.Values)}}
 	entries := len(a.Values) / width
 	if entries == 0 {
 		return a, false
 	}
-	if a.Index = record.Numbers[int32](e.Index); len(a.Index) > 0 {
+	if a.Index = g.wholes.Numbers(e.Index); len(a.Index) > 0 {
 		entries = len(a.Index)
 	} else {
 		a.Index = nil
@@ -118,8 +117,8 @@ func (g *geometryReader) smoothNormals() (mesh.Attribute, bool) {
 	if elements[0].Mapping == object.ByEdge {
 		// An edge is listed by one of the corners that it starts at, and is hard if either side says so.
 		smoothing.HardEdges = make([]bool, len(g.Corners))
-		smooth := record.Numbers[int32](elements[0].Values)
-		for edge, corner := range record.Numbers[int32](g.geometry.Record.Child("Edges")) {
+		smooth := g.wholes.Numbers(elements[0].Values)
+		for edge, corner := range g.wholes.Numbers(g.geometry.Record.Child("Edges")) {
 			if edge < len(smooth) && smooth[edge] == 0 && uint(corner) < uint(len(g.Corners)) {
 				smoothing.HardEdges[corner] = true
 			}

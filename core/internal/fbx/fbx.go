@@ -56,6 +56,10 @@ type reader struct {
 	channels  map[*object.Object][]*shapeSet // of each blend shape channel
 	tracking  []*node                        // whose lens faces a target
 	allowance int
+
+	// These hold the arrays of the geometry being read.
+	floats record.Scratch[float32]
+	wholes record.Scratch[int32]
 }
 
 // Read converts a file to a scene. Its textures are named but not loaded, unless they are embedded.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/fbx/object"
-	"github.com/meshferry/meshferry/core/internal/fbx/record"
 	"github.com/meshferry/meshferry/core/internal/mesh"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/vmath"
@@ -29,12 +28,14 @@ type geometryReader struct {
 }
 
 func (g *geometryReader) read(materials int) {
+	g.floats.Reset()
+	g.wholes.Reset()
 	if g.geometry.Kind == "Line" {
 		g.readLines()
 		return
 	}
-	g.Positions = record.Numbers[float32](g.geometry.Record.Child("Vertices"))
-	g.readCorners(record.Numbers[int32](g.geometry.Record.Child("PolygonVertexIndex")))
+	g.Positions = g.floats.Numbers(g.geometry.Record.Child("Vertices"))
+	g.readCorners(g.wholes.Numbers(g.geometry.Record.Child("PolygonVertexIndex")))
 	if len(g.Corners) == 0 {
 		g.listPoints()
 	}
@@ -69,8 +70,8 @@ func (g *geometryReader) listPoints() {
 }
 
 func (g *geometryReader) readLines() {
-	g.Positions = record.Numbers[float32](g.geometry.Record.Child("Points"))
-	path := record.Numbers[int32](g.geometry.Record.Child("PointsIndex"))
+	g.Positions = g.floats.Numbers(g.geometry.Record.Child("Points"))
+	path := g.wholes.Numbers(g.geometry.Record.Child("PointsIndex"))
 	for i := 1; i < len(path); i++ {
 		if from, to := path[i-1], max(path[i], ^path[i]); from >= 0 {
 			g.Corners = append(g.Corners, from, to)
@@ -94,7 +95,7 @@ func (g *geometryReader) perPolygon(kind object.ElementKind) []int32 {
 	if len(elements) == 0 {
 		return nil
 	}
-	values := record.Numbers[int32](elements[0].Values)
+	values := g.wholes.Numbers(elements[0].Values)
 	switch mapping := elements[0].Mapping; {
 	case len(values) == 0 || mapping == object.AllSame && values[0] == 0:
 		return nil

@@ -37,7 +37,7 @@ func (r *reader) readHierarchy() error {
 	for _, o := range r.Objects {
 		if o.Class == "Model" && !isViewport(o) {
 			n := &node{model: o}
-			n.transform.read(o)
+			n.readTransform(o)
 			all, r.nodeOf[o] = append(all, n), n
 		}
 	}

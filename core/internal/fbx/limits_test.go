@@ -55,7 +55,7 @@ func survive(t *testing.T, data []byte) {
 
 func TestFilesCutAnywhere(t *testing.T) {
 	for _, data := range samples(t) {
-		for cut := range len(data) {
+		for cut := range data {
 			survive(t, data[:cut])
 		}
 	}

@@ -12,10 +12,10 @@ import (
 // values gives properties by name. A number stands for itself, and a vec for a colour.
 type values map[string]any
 
-func painted(f *fbxtest.File, name string, content ...*fbxtest.Record) *fbxtest.Object {
+func painted(f *fbxtest.File, name string) *fbxtest.Object {
 	model := f.Model(name)
 	f.Triangle(uvSet("map", 0, 1, 0)).In(model)
-	return f.Object("Material", name, "", content...).In(model)
+	return f.Object("Material", name, "").In(model)
 }
 
 func texture(f *fbxtest.File, path string, content ...*fbxtest.Record) *fbxtest.Object {

@@ -23,8 +23,8 @@ func readRoof(t *testing.T, content ...*fbxtest.Record) *scene.Geometry {
 }
 
 // atCorners returns one component of a stream at every corner.
-func atCorners(g *scene.Geometry, semantic scene.Semantic, set, component int) (values []float32) {
-	stream := g.Stream(semantic, set)
+func atCorners(g *scene.Geometry, semantic scene.Semantic, component int) (values []float32) {
+	stream := g.Stream(semantic, 0)
 	for _, vertex := range g.Indices {
 		values = append(values, stream.Values[int(vertex)*stream.Width+component])
 	}
@@ -61,7 +61,7 @@ func TestEveryMappingAndReference(t *testing.T) {
 			arrays = append(arrays, rec("UVIndex", c.index))
 		}
 		g := readRoof(t, element("UV", c.mapping, arrays...))
-		near(t, fmt.Sprint(c.mapping, c.index), atCorners(g, scene.TexCoord, 0, 0), c.want)
+		near(t, fmt.Sprint(c.mapping, c.index), atCorners(g, scene.TexCoord, 0), c.want)
 		equal(t, c.mapping+" vertices", g.VertexCount(), c.vertices)
 	}
 }
@@ -93,7 +93,7 @@ func TestNormalsComeFromSmoothing(t *testing.T) {
 		"a hard edge":             {"ByEdge", []int32{0, 1, 1, 1, 1}, 1},
 	} {
 		g := readRoof(t, edges, element("Smoothing", c.mapping, rec("Smoothing", c.smoothing)))
-		near(t, name, atCorners(g, scene.Normal, 0, 2)[0], c.want)
+		near(t, name, atCorners(g, scene.Normal, 2)[0], c.want)
 	}
 }
 
@@ -102,8 +102,8 @@ func TestTangentsWithoutBinormalsTakeTheirSignFromTheUVs(t *testing.T) {
 		element("Normal", "ByPolygon", rec("Normals", []float64{0, 0, 1, 0, 1, 0})),
 		element("Tangent", "AllSame", rec("Tangents", []float64{2, 0, 0})),
 		element("UV", "ByVertice", rec("UV", []float64{0, 0, 1, 0, 0, 1, 0, 1})))
-	near(t, "x", atCorners(g, scene.Tangent, 0, 0), 1, 1, 1, 1, 1, 1)
-	near(t, "sign", atCorners(g, scene.Tangent, 0, 3), 1, 1, 1, -1, -1, -1)
+	near(t, "x", atCorners(g, scene.Tangent, 0), 1, 1, 1, 1, 1, 1)
+	near(t, "sign", atCorners(g, scene.Tangent, 3), 1, 1, 1, -1, -1, -1)
 }
 
 func TestFacesGetTheMaterialsOfTheirInstance(t *testing.T) {

@@ -44,7 +44,7 @@ type transform struct {
 	tracks *[termCount]trackStack
 }
 
-func (t *transform) read(model *object.Object) {
+func (t *transform) readTransform(model *object.Object) {
 	for i, name := range termNames[:scaling] {
 		t.rest[i] = model.Vector(name, vmath.Vec3{})
 	}

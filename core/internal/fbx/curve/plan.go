@@ -15,7 +15,7 @@ func (b *Baker) gap(time int64) int64 { return max(Second/20000, (time-b.Start)>
 // planKeys lists the times that the curves call for, from Start to Stop and at least half a gap apart.
 // It returns the stretch in which anything moves.
 func (b *Baker) planKeys(curves []*Curve) (from, to int64) {
-	b.plan = append(b.plan[:0], b.Start, b.Start)
+	b.plan = append(b.plan[:0], b.Start, b.Stop)
 	from, to = b.Stop, b.Start
 	var previous *Curve
 	for _, c := range curves {
@@ -31,14 +31,16 @@ func (b *Baker) planKeys(curves []*Curve) (from, to int64) {
 			return from, to
 		}
 		if previous == nil || !c.keyedLike(previous) {
+			planned := len(b.plan)
 			b.planCurve(c)
+			b.mergePlan(planned)
 		}
 		previous = c
 	}
 	from, to = b.clamp(from), b.clamp(to)
-	b.plan[1] = from
-	b.plan = append(b.plan, to, b.Stop)
-	b.sortPlan()
+	b.plan = append(b.plan, from, to)
+	b.mergePlan(len(b.plan) - 2)
+	b.spacePlan()
 	return from, to
 }
 
@@ -97,8 +99,25 @@ func (c *Curve) jumps(key int, kind segmentKind) bool {
 	return c.times[key] == c.times[key+1] || c.segments != nil && c.segments[key].kind == kind
 }
 
-func (b *Baker) sortPlan() {
-	slices.Sort(b.plan)
+// mergePlan sorts the times that were added to so many sorted ones in among them, and drops repeats.
+func (b *Baker) mergePlan(sorted int) {
+	earlier, added := b.plan[:sorted], b.plan[sorted:]
+	slices.Sort(added)
+	merged := b.merged[:0]
+	for _, time := range added {
+		for len(earlier) > 0 && earlier[0] <= time {
+			merged, earlier = append(merged, earlier[0]), earlier[1:]
+		}
+		if merged[len(merged)-1] != time { // The first is Start, which none is before.
+			merged = append(merged, time)
+		}
+	}
+	merged = append(merged, earlier...)
+	b.plan, b.merged = merged, b.plan
+	b.Budget -= len(b.plan) / 16
+}
+
+func (b *Baker) spacePlan() {
 	spaced := b.plan[:1]
 	for _, time := range b.plan[1:] {
 		if time-spaced[len(spaced)-1] > b.gap(time)/2 {
@@ -125,7 +144,8 @@ func (b *Baker) planFrames(from, to int64) {
 		b.starved = b.starved || b.FixedRate
 	}
 	frame := math.Ceil(float64(from-b.Start) / step)
-	merged := append(b.merged[:0], b.plan[0])
+	merged := b.merged[:0]
+	merged = append(merged, b.plan[0])
 	for _, planned := range b.plan[1:] {
 		for ; frame*step < float64(min(planned, to)-b.Start); frame++ {
 			time := b.Start + int64(frame*step+0.5)

@@ -15,7 +15,7 @@ import (
 func deflate(data []byte, level int) []byte {
 	var stream bytes.Buffer
 	w, _ := flate.NewWriter(&stream, level)
-	w.Write(data)
+	_, _ = w.Write(data)
 	w.Close()
 	return stream.Bytes()
 }
@@ -65,7 +65,7 @@ func TestCutStreamIsRefused(t *testing.T) {
 	data, d := mixed(rand.New(rand.NewPCG(3, 4)), 3000), new(Decoder)
 	for _, level := range []int{flate.NoCompression, 6} {
 		stream := deflate(data, level)
-		for cut := range len(stream) {
+		for cut := range stream {
 			if got, err := takeAll(d, stream[:cut], len(data), 100); err == nil && !bytes.Equal(got, data) {
 				t.Fatalf("level %d, cut at %d: wrong bytes and no error", level, cut)
 			}

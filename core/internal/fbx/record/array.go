@@ -1,14 +1,12 @@
 package record
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math"
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fbx/inflate"
-	"github.com/meshferry/meshferry/core/internal/textscan"
 )
 
 const (
@@ -16,94 +14,7 @@ const (
 	zlibHeaderSize  = 2
 	maxDeflateRatio = 1032 // no deflate stream expands further
 	usualRatio      = 64   // up to here, an array's claimed length is allocated before it is proven
-	// Arrays are decoded in blocks, because V8 optimises a wasm function only between its calls.
-	blockBytes   = inflate.MaxTake
-	blockNumbers = 2048
 )
-
-// Element is a type that Numbers can return.
-type Element interface {
-	float32 | float64 | int32 | int64
-}
-
-// Numbers returns a record's array, or all its values where the file has a plain list instead.
-func Numbers[T Element](r Record) []T {
-	raw := r.Raw()
-	if len(raw) == 0 || r.tree.err != nil {
-		return nil
-	}
-	var numbers []T
-	if r.tree.ascii {
-		numbers = asciiNumbers[T](r)
-	} else if a, ok := r.tree.arrayAt(raw); ok {
-		numbers = arrayNumbers[T](r, a)
-	} else {
-		numbers = listNumbers[T](r)
-	}
-	return slices.Clip(numbers)
-}
-
-func isWhole[T Element]() bool { return T(1)/2 == 0 }
-
-func elementOf[T Element](value Value) T {
-	if isWhole[T]() {
-		return T(value.Int)
-	}
-	return T(value.Float)
-}
-
-func listNumbers[T Element](r Record) []T {
-	values := r.Values()
-	numbers := make([]T, 0, len(values.rest)/(1+max(1, int(scalarSizes[values.rest[0]]))))
-	for value := values.Next(); value.Kind != None; value = values.Next() {
-		numbers = append(numbers, elementOf[T](value))
-	}
-	return numbers
-}
-
-func asciiNumbers[T Element](r Record) []T {
-	values := r.Values()
-	capacity := int(r.tree.entries[r.index].declared)
-	if capacity == 0 {
-		capacity = 1 + bytes.Count(values.rest, []byte(","))
-	}
-	numbers := make([]T, 0, capacity)
-	for len(values.rest) > 0 {
-		numbers, values.rest = appendPlain(numbers, values.rest)
-		switch value := values.Next(); value.Kind {
-		case Number:
-			numbers = append(numbers, elementOf[T](value))
-		case Text:
-			r.damaged("holds text among its numbers")
-			return nil
-		}
-	}
-	return numbers
-}
-
-// appendPlain parses a block of numbers that each end in a comma, and stops early at anything else.
-func appendPlain[T Element](numbers []T, text []byte) ([]T, []byte) {
-	at, whole := 0, isWhole[T]()
-	for range blockNumbers {
-		for at < len(text) && separates(text[at]) {
-			at++
-		}
-		var number T
-		var end int
-		if whole {
-			value, after := textscan.Int(text, at)
-			number, end = T(value), after
-		} else {
-			value, after := textscan.Float(text, at)
-			number, end = T(value), after
-		}
-		if end == len(text) || text[end] != ',' {
-			break
-		}
-		numbers, at = append(numbers, number), end+1
-	}
-	return numbers, text[at:]
-}
 
 // An array is a run of numbers of one type in a binary file.
 type array struct {
@@ -167,7 +78,7 @@ func (t *Tree) block(a *array, length int) (block []byte, err error) {
 	return block, err
 }
 
-func arrayNumbers[T Element](r Record, a array) []T {
+func (s *Scratch[T]) arrayNumbers(r Record, a array) []T {
 	if !a.plausible() {
 		r.damaged("claims more numbers than its bytes can hold")
 		return nil
@@ -175,9 +86,9 @@ func arrayNumbers[T Element](r Record, a array) []T {
 	if a.deflated && a.count > 0 && !r.tree.startInflating(a) {
 		return nil
 	}
-	numbers := make([]T, 0, min(a.count, len(a.stored)*usualRatio/a.size))
+	numbers := s.reserve(min(a.count, len(a.stored)*usualRatio/a.size))
 	for done := 0; done < a.count; done = len(numbers) {
-		count := min(a.count-done, blockBytes/a.size)
+		count := min(a.count-done, inflate.MaxTake/a.size)
 		block, err := r.tree.block(&a, count*a.size)
 		if err != nil {
 			r.damaged("cannot be inflated")

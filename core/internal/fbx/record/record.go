@@ -39,11 +39,17 @@ type span struct{ from, to uint32 }
 
 func spanOf(from, to int) span { return span{uint32(from), uint32(to)} }
 
+// Room is made at once for the records that a file of some size is likely to have.
+const (
+	usualRecordBytes   = 48
+	mostEntriesAtFirst = 1 << 18
+)
+
 // Read parses a file of either kind. Its size is a hint.
 func Read(source io.Reader, size int64) (*Tree, error) {
 	buffered := bufio.NewReader(source)
 	head, _ := buffered.Peek(len(binaryMagic)) // An error comes back when the rest is read.
-	t := &Tree{ascii: !IsBinary(head), entries: make([]entry, 1, 1024)}
+	t := &Tree{ascii: !IsBinary(head), entries: make([]entry, 1, 1+min(size/usualRecordBytes, mostEntriesAtFirst))}
 	source, parse := buffered, t.parseBinary
 	if t.ascii {
 		source, parse = textscan.Decode(buffered), t.parseASCII

@@ -3,6 +3,7 @@ package record
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -58,9 +59,9 @@ func TestEveryEncodingGivesTheSameTree(t *testing.T) {
 		outer := root.Child("Outer")
 		inner := slices.Collect(outer.All("Inner"))
 		blob, _ := root.Child("Blob").Blob()
-		got := fmt.Sprint(Numbers[float32](inner[0].Child("List")), Numbers[int32](outer.Child("Array")), inner[1].Text(), blob,
+		got := fmt.Sprint(Numbers[float32](inner[0].Child("List")), Numbers[int32](outer.Child("Array")), inner[1].Text(), hex.EncodeToString(blob),
 			root.Child("Inner").Exists(), root.Child("None").Child("None").Number(9), tree.Err())
-		if got != "[1 2.5 3] [1 -2]second[0 255 1 2] false 9 <nil>" {
+		if got != "[1 2.5 3] [1 -2]second00ff0102false 9 <nil>" {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}
@@ -94,7 +95,7 @@ func TestListsGoOnOverLinesAndComments(t *testing.T) {
 	}
 	root := tree.Root()
 	blob, _ := root.Child("C").Blob()
-	if got := fmt.Sprint(Numbers[int32](root.Child("A")), Numbers[float64](root.Child("B")), blob); got != "[1 2 4 5] [6 7] [0 255]" {
+	if got := fmt.Sprint(Numbers[int32](root.Child("A")), Numbers[float64](root.Child("B")), hex.EncodeToString(blob)); got != "[1 2 4 5] [6 7]00ff" {
 		t.Error(got)
 	}
 }
