@@ -42,8 +42,11 @@ class Cursor {
  */
 const encoded = (value) => [0, 7, 14, 21, 28].map((shift) => ((value >> shift) & 0x7f) | (shift < 28 ? 0x80 : 0));
 
-/** @param {Buffer} section */
-function asOneSegment(section) {
+/**
+ * @param {Buffer} section
+ * @param {(memory: Buffer) => void} edit
+ */
+function asOneSegment(section, edit) {
   const cursor = new Cursor(section);
   const segments = Array.from({ length: cursor.number() }, () => {
     cursor.expect(0, I32_CONST);
@@ -53,20 +56,22 @@ function asOneSegment(section) {
   });
   const start = segments.reduce((least, { address }) => Math.min(least, address), Infinity);
   const end = segments.reduce((most, { address, bytes }) => Math.max(most, address + bytes.length), 0);
-  const memory = Buffer.alloc(end - start);
-  for (const { address, bytes } of segments) memory.set(bytes, address - start);
-  return Buffer.concat([Buffer.of(1, 0, I32_CONST, ...encoded(start), END, ...encoded(memory.length)), memory]);
+  const memory = Buffer.alloc(end);
+  for (const { address, bytes } of segments) memory.set(bytes, address);
+  edit(memory);
+  return Buffer.concat([Buffer.of(1, 0, I32_CONST, ...encoded(start), END, ...encoded(end - start)), memory.subarray(start)]);
 }
 
 /**
  * Returns a module that starts with the same memory, from a single data segment.
  * @param {Buffer} module
+ * @param {(memory: Buffer) => void} [edit] may change that memory
  */
-export function joinSegments(module) {
+export function joinSegments(module, edit = () => {}) {
   const parts = [module.subarray(0, HEADER_LENGTH)];
   for (const cursor = new Cursor(module.subarray(HEADER_LENGTH)); cursor.at < cursor.bytes.length; ) {
     const id = cursor.number();
-    const section = id === DATA_SECTION ? asOneSegment(cursor.block()) : cursor.block();
+    const section = id === DATA_SECTION ? asOneSegment(cursor.block(), edit) : cursor.block();
     parts.push(Buffer.of(id, ...encoded(section.length)), section);
   }
   return Buffer.concat(parts);
