@@ -200,3 +200,14 @@ func TestBlendShapesKeepNamesWeightsAndNormals(t *testing.T) {
 	// The point is split in two by the normals.
 	equal(t, "target", m.Primitives[0].Targets, []scene.Target{{Vertices: []uint32{1, 3}, Positions: []float32{0, 0, 2, 0, 0, 2}, Normals: []float32{1, 0, 0, 1, 0, 0}}})
 }
+
+func TestMeshesKeepTheirOwnArrays(t *testing.T) {
+	f := fbxtest.NewFile()
+	for i := range 3 {
+		f.Mesh([]float64{float64(i), 0, 0}, []int32{^0}, uvSet("map", float64(i))).In(f.Model("Dot"))
+	}
+	s, _ := read(t, f)
+	for i, g := range s.Geometries() {
+		near(t, "x and u", []float32{g.Values(scene.Position, 0)[0], g.Values(scene.TexCoord, 0)[0]}, i, i)
+	}
+}
