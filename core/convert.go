@@ -98,20 +98,6 @@ func (c *conversion) identifySources() (map[string]*format, error) {
 	return formatOf, nil
 }
 
-// mayRepack tells whether the model is glTF that no option touches, so that all of it can stay as it is.
-func (c *conversion) mayRepack() bool {
-	o := c.options
-	changesContent := o.Format == meshOutput || cmp.Or(o.Scale, 1) != 1 || o.Up == "z" || o.Mirror != "" ||
-		o.FlipWinding || o.FlipV == "yes" || o.DoubleSided || len(o.Texture) > 0 || o.MaxTextureSize > 0 || o.MaxInfluences > 0
-	return len(c.sources) == 1 && c.sources[0].Format == gltfFormat && !changesContent
-}
-
-func (c *conversion) repack() (files []scene.File, err error) {
-	c.log.Stage(0, 1)
-	files, c.summary, err = gltf.Repack(c.files, c.sources[0].Path, c.outputName(), containers[c.options.Format], &c.log)
-	return files, err
-}
-
 func (c *conversion) outputName() string { return fileset.SafeName(path.Base(c.model.Name)) }
 
 // read makes one scene of all sources.

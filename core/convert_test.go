@@ -122,3 +122,13 @@ func TestAClipFileAloneOrWithTheWrongCharacter(t *testing.T) {
 		t.Errorf("got %v", e)
 	}
 }
+
+func TestAnInvalidGLTFIsRepackedWithAWarningAndRepairedOnRequest(t *testing.T) {
+	files := filesOf("a.gltf", `{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"rotation":[0,0,0,3]}]}`)
+	for code, options := range map[string]Options{"source-invalid": {}, "rotation-length": {Rebuild: true}} {
+		result := Convert(files, options)[0]
+		if w := result.Report.Warnings; len(w) != 1 || w[0].Code != code || bytes.Contains(result.Outputs[0].Data, []byte("0,3]")) == options.Rebuild {
+			t.Errorf("warnings %v for %s", w, result.Outputs[0].Data)
+		}
+	}
+}

@@ -6,7 +6,8 @@ import "github.com/meshferry/meshferry/core/internal/optionspec"
 //
 // The tags are the one definition of each option: the command makes its flags from them, and the page
 // its controls. `json` is the name in JavaScript, and in kebab case the flag. `for` limits an option to
-// models with a RenderDoc capture (csv), an FBX file (fbx) or a skin (skin), or to .mesh output (mesh).
+// models with a RenderDoc capture (csv), an FBX or glTF file (fbx, gltf) or a skin (skin), or to
+// .mesh output (mesh).
 type Options struct {
 	// Format is "glb", "gltf", "gltf-separate" or "mesh".
 	Format string `json:"format,omitempty" label:"Format" choices:"glb,gltf,gltf-separate,mesh" help:"Output format; gltf is one file with data URIs"`
@@ -50,6 +51,9 @@ type Options struct {
 	FPS float64 `json:"fps,omitempty" label:"Frames per second" for:"fbx" above:"0" below:"10000" help:"Sample FBX animation at this rate instead of the file's"`
 	// MaxInfluences keeps only so many of the strongest joints of each vertex.
 	MaxInfluences int `json:"maxInfluences,omitempty" label:"Most influences" for:"skin" above:"0" help:"Keep only so many of the strongest joints of each vertex"`
+
+	// Rebuild takes a glTF file through the scene model, which repairs it, instead of repacking it unchanged.
+	Rebuild bool `json:"rebuild,omitempty" label:"Rebuild" for:"gltf" help:"Rebuild and repair glTF instead of repacking it unchanged"`
 
 	// MeshLayout is the layout of .mesh output: "basic", "named" or "normals".
 	MeshLayout string `json:"meshLayout,omitempty" label:"Layout" for:"mesh" choices:"basic,named,normals" help:"Layout of .mesh output"`

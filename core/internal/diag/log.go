@@ -132,7 +132,11 @@ func (l *Log) Missing() []string { return slices.Clone(l.missing.names) }
 func QuoteList(names []string) string {
 	var quoted []string
 	for _, name := range names[:min(len(names), maxSubjectsNamed)] {
-		quoted = append(quoted, `"`+name+`"`)
+		if name == "" {
+			quoted = append(quoted, "(unnamed)")
+		} else {
+			quoted = append(quoted, `"`+name+`"`)
+		}
 	}
 	list := strings.Join(quoted, ", ")
 	if rest := len(names) - len(quoted); rest > 0 {

@@ -61,8 +61,8 @@ func checkPoints(t *testing.T, name string, got, want []vmath.Vec3) {
 	}
 }
 
-func posed(s *scene.Scene, clip int) []vmath.Vec3 {
-	return scenetest.At(s, s.Clips[clip], 0.7).Points()
+func posed(s *scene.Scene) []vmath.Vec3 {
+	return scenetest.At(s, s.Clips[0], 0.7).Points()
 }
 
 func allAxes() (all []vmath.Mat4) {
@@ -81,12 +81,12 @@ func allAxes() (all []vmath.Mat4) {
 func TestRebaseMovesEveryPoseAndKeepsFacesOutward(t *testing.T) {
 	for _, axes := range allAxes() {
 		s := arm("")
-		want := posed(s, 0)
+		want := posed(s)
 		for i := range want {
 			want[i] = axes.Point(want[i]).Scale(2.5)
 		}
 		Rebase(s, axes, 2.5)
-		checkPoints(t, "pose", posed(s, 0), want)
+		checkPoints(t, "pose", posed(s), want)
 
 		g := s.Geometries()[0]
 		corner := func(i int) vmath.Vec3 { return vmath.At(g.Values(scene.Position, 0), int(g.EnsureIndices()[i])) }
@@ -137,14 +137,14 @@ func TestAClipMovesTheCharacterAsItMovedItsOwnMesh(t *testing.T) {
 		// The head is held, without a channel, away from the character's rest.
 		donor := arm("mixamorig1:")
 		donor.Skins()[0].Joints[2].Rotation = turn(1, 0, 0, 1)
-		want := posed(donor, 0)
+		want := posed(donor)
 		alter(donor)
 		var log diag.Log
 		merged, err := Combine([]Part{{"clips/hero@Run.fbx", donor}, character()}, &log)
 		if err != nil || len(merged.Meshes()) != 1 || merged.Clips[0].Name != "Run" || !strings.HasPrefix(log.Notes[0].Message, "3 of 3 bones") {
 			t.Fatalf("%s: %v, %v, %v", name, merged, err, log.Notes)
 		}
-		checkPoints(t, name, posed(merged, 0), want)
+		checkPoints(t, name, posed(merged), want)
 	}
 }
 

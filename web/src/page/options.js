@@ -10,7 +10,7 @@ import generated from "../../build/option-specs.json" with { type: "json" };
  * @property {"boolean" | "number" | "integer" | "choice" | "pairs"} kind
  * @property {string} label
  * @property {string} help
- * @property {"" | "csv" | "fbx" | "skin" | "mesh"} [for]
+ * @property {"" | "csv" | "fbx" | "gltf" | "skin" | "mesh"} [for]
  * @property {string[]} [choices] the first is the default
  * @property {string[]} [keys]
  * @property {number} [above]

@@ -1,0 +1,51 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/gltf"
+	"github.com/meshferry/meshferry/core/internal/repair"
+	"github.com/meshferry/meshferry/core/internal/scene"
+)
+
+// Checking reads the model a second time, which must not cost a large one its place in a browser's memory.
+const maxCheckedBytes = 64 << 20
+
+// These follow from what the check leaves out: images, and animation of anything but nodes.
+var repairsOfSoundFiles = []string{"texture-dropped", "empty-clip"}
+
+// mayRepack tells whether the model is glTF that no option touches, so that all of it can stay as it is.
+func (c *conversion) mayRepack() bool {
+	o := c.options
+	changesContent := o.Rebuild || o.Format == meshOutput || cmp.Or(o.Scale, 1) != 1 || o.Up == "z" || o.Mirror != "" ||
+		o.FlipWinding || o.FlipV == "yes" || o.DoubleSided || len(o.Texture) > 0 || o.MaxTextureSize > 0 || o.MaxInfluences > 0
+	return len(c.sources) == 1 && c.sources[0].Format == gltfFormat && !changesContent
+}
+
+func (c *conversion) repack() (files []scene.File, err error) {
+	c.log.Stage(0, 1)
+	files, c.summary, err = gltf.Repack(c.files, c.sources[0].Path, c.outputName(), containers[c.options.Format], &c.log)
+	if err == nil && len(files[0].Data) <= maxCheckedBytes {
+		c.warnOfFaults()
+	}
+	return files, err
+}
+
+// warnOfFaults says when a repacked model has values that rebuilding would repair.
+func (c *conversion) warnOfFaults() {
+	s, err := gltf.Read(c.files, c.sources[0].Path, &diag.Log{})
+	if err != nil {
+		return // Compressed geometry, for one, can be repacked but not read.
+	}
+	var repairs diag.Log
+	repair.Scene(s, &repairs)
+	for _, fault := range repairs.Warnings() {
+		if slices.Contains(repairsOfSoundFiles, fault.Code) {
+			continue
+		}
+		c.log.WarnAbout("source-invalid", fault.Count, fault.Code,
+			"The file has values that glTF does not allow ({}), and repacking keeps them. Use --rebuild to have them repaired.")
+	}
+}
