@@ -31,6 +31,8 @@ async function filesOf(entry) {
     /** @type {FileSystemEntry[]} */
     const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, named(reject)));
     if (entries.length === 0) return found.flat();
-    found.push(...(await Promise.all(entries.map(filesOf))));
+    found.push(...(await Promise.all(entries.filter(({ isFile }) => isFile).map(filesOf))));
+    // One folder at a time: Chromium freezes the page while it answers thousands of requests for files at once.
+    for (const folder of entries.filter(({ isDirectory }) => isDirectory)) found.push(await filesOf(folder));
   }
 }
