@@ -66,15 +66,11 @@ func (s *scanner) plainRow(text []byte) int {
 		for text[at] == ' ' {
 			at++
 		}
-		var number int64
-		start := at
-		for ; text[at]-'0' <= 9; at++ {
-			number = number*10 + int64(text[at]-'0')
-		}
-		if text[at] != s.separator || at == start {
+		number, end := textscan.Int(text, at)
+		if text[end] != s.separator || end == at || number < 0 {
 			return 0
 		}
-		at++
+		at = end + 1
 		switch column {
 		case s.rowColumn:
 			row = number
@@ -165,14 +161,19 @@ func startsWith(text, prefix []byte) bool {
 	if len(text) <= len(prefix) {
 		return false
 	}
-	if len(prefix) < 8 {
+	if len(prefix) < 32 {
 		return string(text[:len(prefix)]) == string(prefix)
 	}
-	last := len(prefix) - 8
-	for i := 0; i < last; i += 8 {
-		if binary.LittleEndian.Uint64(text[i:i+8]) != binary.LittleEndian.Uint64(prefix[i:i+8]) {
+	// Each turn of a loop is dear there too, so it takes 32 bytes. The last turn overlaps the one before.
+	for at, last := 0, len(prefix)-32; ; at = min(at+32, last) {
+		a, b := (*[32]byte)(text[at:]), (*[32]byte)(prefix[at:])
+		if (word(a[:])^word(b[:]))|(word(a[8:])^word(b[8:]))|(word(a[16:])^word(b[16:]))|(word(a[24:])^word(b[24:])) != 0 {
 			return false
 		}
+		if at == last {
+			return true
+		}
 	}
-	return binary.LittleEndian.Uint64(text[last:]) == binary.LittleEndian.Uint64(prefix[last:])
 }
+
+func word(text []byte) uint64 { return binary.LittleEndian.Uint64(text) }

@@ -201,3 +201,19 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 }
+
+func TestStartsWithSeesEveryByte(t *testing.T) {
+	for length := 1; length < 100; length++ {
+		text := []byte(strings.Repeat("1", length) + "\n")
+		prefix := slices.Clone(text[:length])
+		if !startsWith(text, prefix) || startsWith(prefix, prefix) {
+			t.Fatalf("wrong for %d equal bytes", length)
+		}
+		for at := range prefix {
+			if prefix[at]++; startsWith(text, prefix) {
+				t.Fatalf("missed byte %d of %d", at, length)
+			}
+			prefix[at]--
+		}
+	}
+}
