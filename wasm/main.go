@@ -29,9 +29,9 @@ type session struct {
 func main() {
 	putOffCollection()
 	s := &session{host: findHost()}
-	export("open", s.open)
-	export("models", s.models)
-	export("convert", s.convert)
+	export(s.host, "open", s.open)
+	export(s.host, "models", s.models)
+	export(s.host, "convert", s.convert)
 	select {}
 }
 

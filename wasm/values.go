@@ -16,15 +16,31 @@ import (
 )
 
 // A host is the object through which the worker gives files and takes results.
-type host struct{ object js.Value }
+type host struct {
+	object  js.Value
+	resumed chan struct{}
+}
 
-func findHost() host { return host{js.Global().Get("meshferryHost")} }
+func findHost() host {
+	h := host{js.Global().Get("meshferryHost"), make(chan struct{}, 1)}
+	h.expose("resume", func([]js.Value) { h.resumed <- struct{}{} })
+	return h
+}
 
-// export gives the host a function from the JSON of a request to the JSON of a reply.
-func export[Request any](name string, handle func(Request) any) {
-	findHost().object.Get("calls").Set(name, js.FuncOf(func(_ js.Value, args []js.Value) any {
-		return answer(args[0].String(), handle)
+func (h host) expose(name string, call func(args []js.Value)) {
+	h.object.Get("calls").Set(name, js.FuncOf(func(_ js.Value, args []js.Value) any {
+		call(args)
+		return nil
 	}))
+}
+
+// export gives the host a function that takes the JSON of a request. It returns to JavaScript once it has
+// given the host the JSON of its reply, or earlier to wait for a file's bytes.
+func export[Request any](h host, name string, handle func(Request) any) {
+	h.expose(name, func(args []js.Value) {
+		request := args[0].String()
+		go func() { h.object.Call("reply", answer(request, handle)) }()
+	})
 }
 
 // answer replies with {"value": ...}, or with {"invalid": "why"} when the request has a field that is
@@ -67,6 +83,10 @@ func (h host) size(file int) int64 { return int64(h.object.Call("size", file).Fl
 
 func (h host) read(file int, into []byte, offset int64) (int, error) {
 	bytes := h.object.Call("read", file, offset, len(into))
+	for bytes.IsNull() {
+		<-h.resumed
+		bytes = h.object.Call("read", file, offset, len(into))
+	}
 	if bytes.Type() == js.TypeString {
 		return 0, errors.New(bytes.String())
 	}

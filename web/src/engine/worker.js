@@ -7,6 +7,8 @@ import { FileStore } from "./file-store.js";
 let store = new FileStore([]);
 /** @type {File[]} */
 let outputs = [];
+/** @type {string | undefined} */
+let reply;
 /** @type {WebAssembly.Memory} */
 let memory;
 /** What Go has printed, which is the only account of a fatal error. */
@@ -20,8 +22,10 @@ const MEDIA_TYPES = { glb: "model/gltf-binary", gltf: "model/gltf+json", png: "i
 
 /** wasm/values.go is the other side of this object. */
 const host = {
-  /** @type {Partial<Record<Call, (request: string) => string | undefined>>} */
+  /** @type {Partial<Record<Call | "resume", (request?: string) => void>>} */
   calls: {},
+  /** @param {string} json */
+  reply: (json) => void (reply = json),
   /** @type {FileStore["size"]} */
   size: (file) => store.size(file),
   /** @type {FileStore["read"]} */
@@ -58,13 +62,15 @@ async function handle(request) {
     return { reply: "{}", outputs, memory: 0 };
   }
   if (request.files) store = new FileStore(request.files);
-  const reply = host.calls[request.call]?.(request.json);
+  host.calls[request.call]?.(request.json);
+  while (reply === undefined && (await store.fetchWanted())) host.calls.resume?.();
   if (reply === undefined) throw new Error("the program ended");
-  store.release();
+  store.close();
   return { reply, outputs, memory: memory.buffer.byteLength };
 }
 
 addEventListener("message", async (event) => {
   send(await handle(event.data).catch((error) => ({ crash: printed || String(error) })));
   outputs = [];
+  reply = undefined;
 });
