@@ -8,6 +8,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/fbx/object"
 	"github.com/meshferry/meshferry/core/internal/fbx/record"
+	"github.com/meshferry/meshferry/core/internal/order"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/vmath"
 )
@@ -133,7 +134,7 @@ func (s *shapeReader) readChannel(o *object.Object, name string) {
 		}
 		s.addTarget(shape.Record, mask)
 	}
-	slices.SortStableFunc(channel.stops, func(a, b stop) int { return cmp.Compare(a.percent, b.percent) })
+	order.Stable(channel.stops, func(a, b stop) int { return cmp.Compare(a.percent, b.percent) })
 	s.set.channels = append(s.set.channels, channel)
 }
 

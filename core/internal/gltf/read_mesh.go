@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/mesh"
+	"github.com/meshferry/meshferry/core/internal/order"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -155,7 +156,7 @@ func (r *reader) attributesOf(p *primitiveDef) []attribute {
 		a.Width, a.accessor = rows, p.Attributes[name]
 		attributes = append(attributes, a)
 	}
-	slices.SortStableFunc(attributes, func(a, b attribute) int { return cmp.Or(int(a.Semantic-b.Semantic), a.set-b.set) })
+	order.Stable(attributes, func(a, b attribute) int { return cmp.Or(int(a.Semantic-b.Semantic), a.set-b.set) })
 	return attributes
 }
 

@@ -3,6 +3,8 @@ package gltf
 import (
 	"cmp"
 	"slices"
+
+	"github.com/meshferry/meshferry/core/internal/order"
 )
 
 // A span is a stretch of bytes that the output's one buffer has to hold.
@@ -61,7 +63,7 @@ func (p *repacker) layOut() error {
 		}
 	}
 	spans := slices.DeleteFunc(p.spans, func(s *span) bool { return s.length == 0 })
-	slices.SortStableFunc(spans, func(a, b *span) int { return cmp.Or(a.source-b.source, a.offset-b.offset) })
+	order.Stable(spans, func(a, b *span) int { return cmp.Or(a.source-b.source, a.offset-b.offset) })
 	for len(spans) > 0 {
 		first, count := spans[0], 0
 		start, end := first.offset&^3, first.offset

@@ -2,9 +2,9 @@ package mesh
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/order"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -22,7 +22,7 @@ func Build(p *Polygons, log *diag.Log) []Part {
 	inBlocks(p.count(), sorter.sort)
 	log.Warn("bad-polygon", sorter.dropped,
 		"Dropped polygons that refer to vertices the mesh does not have. Export the model again.")
-	slices.SortFunc(sorter.batches, func(a, b *batch) int {
+	order.Stable(sorter.batches, func(a, b *batch) int {
 		return cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.mode, b.mode))
 	})
 

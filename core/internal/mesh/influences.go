@@ -66,7 +66,7 @@ func rank(ranked, influences []Influence) []Influence {
 			merged = append(merged, influence)
 		}
 	}
-	slices.SortStableFunc(merged, func(a, b Influence) int { return cmp.Compare(b.Weight, a.Weight) })
+	slices.SortFunc(merged, func(a, b Influence) int { return cmp.Or(cmp.Compare(b.Weight, a.Weight), int(a.Joint-b.Joint)) })
 	return merged
 }
 

@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
+
+	"github.com/meshferry/meshferry/core/internal/order"
 )
 
 const (
@@ -145,8 +148,7 @@ func (m *mapping) assignSets(kind string, limit int, candidates []candidate) (se
 		if !isChosen && set < len(candidates) {
 			c := candidates[set]
 			if c.role != "" {
-				var taken int
-				_, _ = fmt.Sscanf(c.role, kind+"%d", &taken) // Only sets of this kind are candidates once they have a role.
+				taken, _ := strconv.Atoi(strings.TrimPrefix(c.role, kind)) // Only sets of this kind are candidates once they have a role.
 				if taken < len(candidates) {
 					c = candidates[taken]
 				}
@@ -193,7 +195,7 @@ func (m *mapping) report() map[string][]Attribute {
 		if whole.role == "" && !whole.free() && len(whole.sample) > 0 {
 			whole.reason = "It is used in parts."
 			shown = append(shown, whole.parts...)
-			slices.SortFunc(shown[1:], func(a, b *attribute) int { return a.columns[0] - b.columns[0] })
+			order.Stable(shown[1:], func(a, b *attribute) int { return a.columns[0] - b.columns[0] })
 		}
 		for _, a := range shown {
 			if a == m.clip() {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/meshferry/meshferry/core/internal/order"
 )
 
 // leastIntegerUV tells fixed-point UVs from a texture that is tiled a whole number of times.
@@ -156,7 +158,7 @@ func (m *mapping) findUVs() {
 			candidates = append(candidates, c)
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(uvRank(a.attribute), uvRank(b.attribute)) })
+	order.Stable(candidates, func(a, b candidate) int { return cmp.Compare(uvRank(a.attribute), uvRank(b.attribute)) })
 	m.uvs = m.assignSets("uv", maxUVSets, candidates)
 }
 

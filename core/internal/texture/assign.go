@@ -8,6 +8,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/order"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/texture/codec"
 )
@@ -57,7 +58,7 @@ func isFree(t *scene.Texture) bool {
 func (a Assigner) Apply(materials []*scene.Material, referrer string) error {
 	keys := slices.Sorted(maps.Keys(a.Choices))
 	// A choice for one material outranks one for all.
-	slices.SortStableFunc(keys, func(x, y string) int { return strings.Count(x, ":") - strings.Count(y, ":") })
+	order.Stable(keys, func(x, y string) int { return strings.Count(x, ":") - strings.Count(y, ":") })
 	for _, key := range keys {
 		image, err := a.image(a.Choices[key], referrer)
 		if err != nil {

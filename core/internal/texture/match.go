@@ -9,6 +9,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/order"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/texture/codec"
 )
@@ -85,7 +86,7 @@ func matchSlots(loose Loose, files *fileset.Set, log *diag.Log) []match {
 func bestOfEachName(files []string) []string {
 	files = slices.Clone(files)
 	isFloat := func(file string) int { return fileset.ImageRank(file) / fileset.ImageRank(".exr") }
-	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(isFloat(a), isFloat(b)) })
+	order.Stable(files, func(a, b string) int { return cmp.Compare(isFloat(a), isFloat(b)) })
 	var kept []string
 	places := map[string]int{}
 	for _, file := range files {
