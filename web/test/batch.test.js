@@ -29,7 +29,7 @@ test("one broken file does not stop a folder, and the zip keeps its tree", async
   const all = unzipSync((await download(page, "Download all")).data);
   assert.deepEqual(Object.keys(all).sort(), ["a.glb", "props/crate.glb"]);
   assert.equal(jsonOf(all["props/crate.glb"]).images.length, 1);
-  await page.locator("[data-status=failed] .row").click();
+  await button(page, "1 failed").click();
   assert.match(await page.getByRole("alert").textContent(), /broken\.csv/);
 });
 

@@ -74,5 +74,6 @@ function release(runner) {
     runner.stop();
   }
   dispatch();
-  warmUp();
+  // Starting again at once would most likely fail again, and the next task would get that failure.
+  if (!runner.failedToStart) warmUp();
 }

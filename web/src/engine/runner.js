@@ -19,6 +19,7 @@ export class Crash extends Error {
 export class Runner {
   /** @type {object | undefined} the batch whose files the worker has */
   batch;
+  failedToStart = false;
   /** @type {Worker | undefined} */
   #worker;
   #started = this.#start();
@@ -32,7 +33,10 @@ export class Runner {
   }
 
   constructor() {
-    this.#started.catch(() => this.stop());
+    this.#started.catch(() => {
+      this.failedToStart = true;
+      this.stop();
+    });
   }
 
   async #start() {

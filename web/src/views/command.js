@@ -1,4 +1,4 @@
-import { html } from "lit-html";
+import { html, nothing } from "lit-html";
 import { commandLine, SHELLS } from "../page/command-line.js";
 import { redraw } from "../page/redraw.js";
 import { settings } from "../page/settings.js";
@@ -14,12 +14,15 @@ let shell = navigator.userAgent.includes("Windows") ? "PowerShell" : "sh";
 let copied = "";
 
 /** @param {Item} item */
-export function commandView({ model, options }) {
+export function commandView({ model, batch, options }) {
   const { format = "glb" } = settings.output;
   const output = `${baseName(model.name)}.${format.split("-")[0]}`;
+  // The command takes a whole zip, but not one model in it.
+  const sources = model.sources.map((path) => (batch.files.has(path) ? path : path.replace(/\.zip\//gi, "/")));
+  const zipped = model.sources.some((path) => !batch.files.has(path));
   // The command never overwrites an input.
-  const clashes = model.sources.some((path) => path.toLowerCase() === output.toLowerCase());
-  const command = commandLine(model.sources, { ...options, ...settings.output }, clashes ? `converted-${output}` : output, shell);
+  const clashes = sources.some((path) => path.toLowerCase() === output.toLowerCase());
+  const command = commandLine(sources, { ...options, ...settings.output }, clashes ? `converted-${output}` : output, shell);
 
   /** @param {string} name */
   const choose = (name) => {
@@ -38,6 +41,7 @@ export function commandView({ model, options }) {
   return section(
     "Command line",
     html`<code class="command">${command}</code>
+      ${zipped ? html`<p class="facts">Unpack the zip into a folder of its name first.</p>` : nothing}
       <div class="buttons">
         ${dropDown({ label: "Shell", value: shell, choices: SHELLS.map((name) => [name, name]), choose })}
         <button @click=${copy}>${copied === command ? "Copied" : "Copy"}</button>

@@ -1,4 +1,4 @@
-import { html } from "lit-html";
+import { html, nothing } from "lit-html";
 import { preview } from "../page/preview.js";
 import { changeOptions } from "../page/workbench.js";
 import { slotsView } from "./slots.js";
@@ -29,5 +29,5 @@ export function materialsView(item) {
   };
   const reset = () => changeOptions([item], { texture: undefined });
   return html`${materials.length > 0 ? section("Materials", pagedList("materials", materials, materialView), materials.length) : section("Textures", slotsView(item, 0))}
-    <section><button class="quiet" ?disabled=${!item.options.texture} @click=${reset}>Undo all assignments</button></section>`;
+    ${item.options.texture ? html`<section><button @click=${reset}>Undo all assignments</button></section>` : nothing}`;
 }

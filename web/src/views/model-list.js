@@ -14,9 +14,16 @@ const ROW_HEIGHT = 52;
 const SPARE_ROWS = 300;
 
 let topRow = 0;
+/** @type {Item | undefined} the selection that was last scrolled into view */
+let revealed;
 
 export function modelListView() {
-  const { items } = workbench;
+  const { items, selected } = workbench;
+  if (selected && selected !== revealed) {
+    revealed = selected;
+    topRow = items.indexOf(selected);
+    queueMicrotask(scrollToSelection);
+  }
   const first = Math.max(0, Math.min(topRow, items.length) - SPARE_ROWS);
   const rows = items.slice(first, topRow + SPARE_ROWS);
   const space = `--row: ${ROW_HEIGHT}px; padding-top: ${first * ROW_HEIGHT}px; height: ${items.length * ROW_HEIGHT}px`;
@@ -36,10 +43,19 @@ export function modelListView() {
   </nav>`;
 }
 
+/** Scrolls the list alone: on a phone, `scrollIntoView` would move the page away from the preview. */
+function scrollToSelection() {
+  const scroller = document.querySelector(".models .scroller");
+  if (!scroller) return;
+  const top = topRow * ROW_HEIGHT;
+  scroller.scrollTop = Math.min(top, Math.max(scroller.scrollTop, top + ROW_HEIGHT - scroller.clientHeight));
+}
+
 /** @param {Item[]} items */
 function headView(items) {
   const busy = items.filter((item) => item.busy).length;
-  const failed = items.filter((item) => item.status === "failed").length;
+  const failed = items.filter((item) => item.status === "failed");
+  const showNextFailed = () => select(failed[(failed.findIndex((item) => item === workbench.selected) + 1) % failed.length]);
   const checked = items.filter((item) => item.checked).length;
   const checkAll = () => {
     for (const item of items) item.checked = checked < items.length;
@@ -48,7 +64,8 @@ function headView(items) {
   const total = busy ? `${formatCount(items.length - busy)} of ${formatCount(items.length)}` : counted(items.length, "model");
   return html`<div class="list-head">
     <input type="checkbox" aria-label="Select all" .checked=${live(checked === items.length)} .indeterminate=${live(checked > 0 && checked < items.length)} @change=${checkAll} />
-    <h2>${total} ${failed ? html`<span class="failed">${formatCount(failed)} failed</span>` : nothing}</h2>
+    <h2>${total}</h2>
+    ${failed.length > 0 ? html`<button class="link failed" title="Show the next one" @click=${showNextFailed}>${formatCount(failed.length)} failed</button>` : nothing}
     ${busy ? html`<button class="link" @click=${cancelAll}>Cancel all</button><progress aria-label="All models" value=${1 - busy / items.length}></progress>` : nothing}
   </div>`;
 }
@@ -103,12 +120,7 @@ function step(event) {
   const wanted = { ArrowUp: now - 1, ArrowDown: now + 1, PageUp: now - 10, PageDown: now + 10, Home: 0, End: items.length }[event.key];
   if (wanted === undefined) return;
   event.preventDefault();
-  topRow = Math.max(0, Math.min(wanted, items.length - 1));
-  select(items[topRow]);
+  select(items[Math.max(0, Math.min(wanted, items.length - 1))]);
   // This runs after the drawing that the selection has asked for.
-  queueMicrotask(() => {
-    const row = /** @type {HTMLElement | null} */ (document.querySelector(".models .current .row"));
-    row?.scrollIntoView({ block: "nearest" });
-    row?.focus();
-  });
+  queueMicrotask(() => /** @type {HTMLElement | null} */ (document.querySelector(".models .current .row"))?.focus({ preventScroll: true }));
 }
