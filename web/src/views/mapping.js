@@ -43,7 +43,7 @@ export function mappingView(item) {
         ${alike.length > 0
           ? html`<button @click=${() => changeOptions(alike, valuesOf(item, CAPTURE_SPECS))}>Apply to ${counted(alike.length, "file")} with the same header</button>`
           : nothing}
-        <button class="quiet" ?disabled=${!item.options.column} @click=${() => changeOptions([item], { column: undefined })}>Guess the roles again</button>
+        ${item.options.column ? html`<button @click=${() => changeOptions([item], { column: undefined })}>Guess the roles again</button>` : nothing}
       </div>`,
   )}
   ${item.known.counts.materials > 1 ? nothing : section("Textures", slotsView(item, 0))} ${commandView(item)}`;
