@@ -107,7 +107,7 @@ func isPixelFormat(field string) bool {
 		return false
 	}
 	for i := 0; i < len(parts); i += 2 {
-		if len(parts[i]) != 1 || !strings.Contains("rgbads", parts[i]) {
+		if len(parts[i]) != 1 || !strings.ContainsAny(parts[i], "rgbads") {
 			return false
 		}
 	}
