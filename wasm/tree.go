@@ -96,7 +96,7 @@ func (e *entry) ReadAt(into []byte, offset int64) (filled int, err error) {
 
 type opened struct{ entry *entry }
 
-func (o opened) Stat() (fs.FileInfo, error) { return o.entry, nil }
+func (o opened) Stat() (fs.FileInfo, error) { return o.entry.Info() }
 func (o opened) Close() error               { return nil }
 
 type file struct {
