@@ -13,11 +13,12 @@ import (
 // A node is a model of the file, and what it has become.
 type node struct {
 	transform
-	model    *object.Object
-	parent   *node
-	children []*node
-	depth    int
-	hiddenIn string // the alternate scene that gets what it shows, or ""
+	model     *object.Object
+	parent    *node
+	children  []*node
+	depth     int
+	placement placement
+	hiddenIn  string // the alternate scene that gets what it shows, or ""
 
 	out   *scene.Node
 	world vmath.Mat4 // of out, at rest
@@ -36,7 +37,7 @@ func (r *reader) readHierarchy() error {
 	r.nodeOf = map[*object.Object]*node{}
 	for _, o := range r.Objects {
 		if o.Class == "Model" && !isViewport(o) {
-			n := &node{model: o}
+			n := &node{model: o, placement: placementOf(o)}
 			n.readTransform(o)
 			all, r.nodeOf[o] = append(all, n), n
 		}
@@ -45,6 +46,9 @@ func (r *reader) readHierarchy() error {
 		if n.parent = r.nodeOf[n.model.Owner("Model")]; n.parent != nil {
 			n.parent.children = append(n.parent.children, n)
 			n.parent.childModes[n.mode] = true
+		}
+		if slices.ContainsFunc(n.model.Owners, n.isSecondParent) {
+			r.log.WarnAbout("several-parents", 1, n.model.Name, "The node {} has several parents, and appears only under the first. Turn instanced groups into copies before you export.")
 		}
 	}
 	for _, n := range all {
@@ -61,6 +65,10 @@ func (r *reader) readHierarchy() error {
 		}
 	}
 	return nil
+}
+
+func (n *node) isSecondParent(owner object.Link) bool {
+	return owner.Class == "Model" && owner.Property == "" && n.parent != nil && owner.Object != n.parent.model
 }
 
 // isViewport recognises the cameras of the editor's own views, which older exporters add to every file.

@@ -123,10 +123,11 @@ func TestCyclesAreBroken(t *testing.T) {
 	f := fbxtest.NewFile()
 	tail, a, b, own := f.Model("Tail"), f.Model("A"), f.Model("B"), f.Model("Own")
 	tail.In(a.In(b.In(a)))
-	own.In(own)
+	own.In(own).In(tail)
 	s, log := read(t, f)
 	equal(t, "roots and nodes", []int{len(s.Roots), len(s.Nodes())}, []int{2, 4})
 	warned(t, log, "hierarchy-cycle", `"A", "Own"`)
+	warned(t, log, "several-parents", "Own")
 }
 
 func chain(length int) *fbxtest.File {

@@ -144,6 +144,20 @@ func TestCoatsAndGlassBecomeExtensions(t *testing.T) {
 	})
 }
 
+func TestMaxGLTFKeepsItsModesAndExtensions(t *testing.T) {
+	m, log := readMaterial(t, "3dsMax|", values{
+		"main|alphaMode": 2, "main|alphaCutoff": 0.25, "main|DoubleSided": 1, "extension|clearcoat": 1, "extension|enableVolume": 1,
+		"extension|enableSheen": 1, "extension|sheenColor": orange, "extension|sheenRoughness": 0.5,
+		"extension|enableSpecular": 1, "extension|Specular": 0.5, "extension|specularcolor": green,
+	}, "")
+	equal(t, "modes", []any{m.Alpha, m.AlphaCutoff, m.DoubleSided}, []any{scene.AlphaMask, 0.25, true})
+	equal(t, "extensions", m.Extensions, map[string]map[string]any{
+		"KHR_materials_sheen":    {"sheenColorFactor": []any{1.0, 0.5, 0.0}, "sheenRoughnessFactor": 0.5},
+		"KHR_materials_specular": {"specularColorFactor": []any{0.0, 1.0, 0.0}, "specularFactor": 0.5},
+	})
+	warned(t, log, "material-simplified", "Paint.enableVolume")
+}
+
 func TestOpacityOutranksTransparency(t *testing.T) {
 	m, _ := readMaterial(t, "", values{"Opacity": 0.3, "TransparencyFactor": 1}, "")
 	near(t, "stated", m.BaseColor[3], 0.3)

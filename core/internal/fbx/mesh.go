@@ -41,13 +41,13 @@ func (r *reader) addMesh(n *node) {
 		r.log.WarnAbout("nurbs-skipped", 1, n.model.Name, "The NURBS or patch geometry of {} was left out. Convert it to polygons before you export.")
 		return
 	}
-	use := r.useOf(geometry)
+	use := r.useOf(geometry, n)
 	f := r.formOf(geometry, use, n)
 	if len(f.parts) == 0 {
 		return
 	}
 	n.holder = n.out
-	placed := placementOf(n.model)
+	placed := n.placement
 	if placed != use.baked {
 		n.holder = n.addChild("_geometry")
 		n.holder.Translation, n.holder.Rotation, n.holder.Scale = placed.translation.Scale(n.inner), orderXYZ.rotation(placed.rotation), placed.scale
@@ -62,17 +62,17 @@ func (r *reader) addMesh(n *node) {
 	}
 }
 
-func (r *reader) useOf(geometry *object.Object) *geometryUse {
+func (r *reader) useOf(geometry *object.Object, first *node) *geometryUse {
 	use := r.uses[geometry]
 	if use != nil {
 		return use
 	}
-	use = &geometryUse{baked: placementOf(geometry.Owner("Model"))}
+	use = &geometryUse{baked: first.placement}
 	r.uses[geometry] = use
 	for _, owner := range geometry.Owners {
-		if owner.Class == "Model" && r.afford(len(owner.Parts)/16) {
+		if n := r.nodeOf[owner.Object]; n != nil && r.afford(len(owner.Parts)/16) {
 			use.materials = max(use.materials, len(owner.PartsOf("Material", "")))
-			if placementOf(owner.Object) != use.baked {
+			if n.placement != use.baked {
 				use.baked = inPlace
 			}
 		}

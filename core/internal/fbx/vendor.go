@@ -28,6 +28,7 @@ func (s *shader) readVendor() bool {
 	for _, vendor := range vendors {
 		if s.prefix = vendor.prefix; s.has(vendor.telltale) {
 			vendor.read(s)
+			s.warnOfLostEffects()
 			break
 		}
 		s.prefix = ""
@@ -40,6 +41,20 @@ func (s *shader) readVendor() bool {
 		s.setBaseColor(vmath.One, 1)
 	}
 	return true
+}
+
+// The vendors' names for the amounts of effects that are not carried over.
+var lostEffects = []string{
+	"subsurface", "subsurfaceWeight", "subsurface_weight", "scattering", "enableVolume",
+	"specularAnisotropy", "specularRoughnessAnisotropy", "specular_roughness_anisotropy", "thinFilmWeight", "thin_film_weight",
+}
+
+func (s *shader) warnOfLostEffects() {
+	for _, effect := range lostEffects {
+		if s.number(effect, 0) != 0 {
+			s.log.WarnAbout("material-simplified", 1, s.Name+"."+effect, "The effects {} were left out, so those materials look plainer than in the source.")
+		}
+	}
 }
 
 func (s *shader) readStingray() {

@@ -66,9 +66,6 @@ func Find(s *scene.Scene, name string) *scene.Node {
 // World returns a node's transform relative to the scene.
 func (p *Pose) World(node *scene.Node) vmath.Mat4 { return p.worlds[node] }
 
-// Weights returns the weights of a node's morph targets.
-func (p *Pose) Weights(node *scene.Node) []float32 { return p.weights[node] }
-
 // Points returns where every vertex of the default scene is.
 func (p *Pose) Points() []vmath.Vec3 {
 	var points []vmath.Vec3

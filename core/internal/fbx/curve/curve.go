@@ -48,28 +48,18 @@ type segment struct {
 
 type tangent struct{ slope, weight float64 }
 
-// New makes a curve of the keys that are in order and finite, and counts the others. The slices become
-// the curve's. Keys past the last run are linear. Without keys there is no curve.
+// New makes a curve of the keys that are in order and finite, and counts the others. Curves may share
+// their times. Keys past the last run are linear. Without keys there is no curve.
 func New(times []int64, values []float32, runs []Run) (c *Curve, dropped int) {
 	count := min(len(times), len(values))
-	c = &Curve{times: times[:0], values: values[:0]}
+	c = &Curve{times: times[:count], values: values[:count]}
 	var styles []*Style
 	if slices.ContainsFunc(runs, func(run Run) bool { return run.kind() != linear }) {
 		styles = stylesOf(runs, count)
 	}
-	earliest := -MaxTime
-	for i, time := range times[:count] {
-		if time < earliest || time > MaxTime || !vmath.Finite(values[i]) {
-			continue
-		}
-		if styles != nil {
-			styles[len(c.times)] = styles[i]
-		}
-		c.hasTwinKeys = c.hasTwinKeys || time == earliest
-		c.times, c.values, earliest = append(c.times, time), append(c.values, values[i]), time
-		if distance := math.Abs(float64(values[i]) - float64(c.values[0])); distance > c.spread {
-			c.spread = distance
-		}
+	if !c.measure() {
+		c.dropUnsound(styles)
+		c.measure()
 	}
 	dropped = max(len(times), len(values)) - len(c.times)
 	if len(c.times) == 0 {
@@ -79,6 +69,39 @@ func New(times []int64, values []float32, runs []Run) (c *Curve, dropped int) {
 		c.shape(styles)
 	}
 	return c, dropped
+}
+
+func isSound(time, earliest int64, value float32) bool {
+	return time >= earliest && time <= MaxTime && vmath.Finite(value)
+}
+
+// measure finds the spread and any twin keys, and tells whether all keys are sound.
+func (c *Curve) measure() bool {
+	earliest, spread, twins := -MaxTime, 0.0, false
+	for i, time := range c.times {
+		if !isSound(time, earliest, c.values[i]) {
+			return false
+		}
+		if distance := math.Abs(float64(c.values[i]) - float64(c.values[0])); distance > spread {
+			spread = distance
+		}
+		twins, earliest = twins || time == earliest, time
+	}
+	c.spread, c.hasTwinKeys = spread, twins
+	return true
+}
+
+func (c *Curve) dropUnsound(styles []*Style) {
+	times, values, earliest := c.times, c.values, -MaxTime
+	c.times, c.values = nil, nil
+	for i, time := range times {
+		if isSound(time, earliest, values[i]) {
+			if styles != nil {
+				styles[len(c.times)] = styles[i]
+			}
+			c.times, c.values, earliest = append(c.times, time), append(c.values, values[i]), time
+		}
+	}
 }
 
 // Varies tells whether the curve ever changes. A missing curve does not.

@@ -1,6 +1,7 @@
 package object
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strings"
@@ -104,10 +105,13 @@ type stackReader struct {
 	unit   float64
 	curves map[*Object]*curve.Curve
 	used   map[*Object]bool
+
+	lastList  record.Record
+	lastTimes []int64
 }
 
 func (d *Document) readStacks() {
-	r := stackReader{d, d.ticksPerUnit(), map[*Object]*curve.Curve{}, map[*Object]bool{}}
+	r := stackReader{Document: d, unit: d.ticksPerUnit(), curves: map[*Object]*curve.Curve{}, used: map[*Object]bool{}}
 	summaries := map[string]record.Record{}
 	for summary := range d.root.Child("Takes").All("Take") {
 		summaries[summary.Text()] = summary
@@ -206,16 +210,22 @@ func newTrack(address Address, curves [3]*curve.Curve, stated vmath.Vec3) *Track
 func (r *stackReader) curve(o *Object) *curve.Curve {
 	c, known := r.curves[o]
 	if !known {
-		times := record.Numbers[int64](o.Record.Child("KeyTime"))
-		if r.unit != 1 {
-			for i, time := range times {
-				times[i] = ticks(float64(time) * r.unit)
-			}
-		}
-		c = r.newCurve(o.Record, times, record.Numbers[float32](o.Record.Child("KeyValueFloat")), r.readRuns(o.Record))
+		times, values := r.keyTimes(o.Record.Child("KeyTime")), record.Numbers[float32](o.Record.Child("KeyValueFloat"))
+		c = r.newCurve(o.Record, times, values, r.readRuns(o.Record))
 		r.curves[o] = c
 	}
 	return c
+}
+
+// keyTimes decodes only once the times that curve after curve of a baked take repeats.
+func (r *stackReader) keyTimes(list record.Record) []int64 {
+	if !bytes.Equal(list.Raw(), r.lastList.Raw()) {
+		r.lastList, r.lastTimes = list, record.Numbers[int64](list)
+		for i := 0; r.unit != 1 && i < len(r.lastTimes); i++ {
+			r.lastTimes[i] = ticks(float64(r.lastTimes[i]) * r.unit)
+		}
+	}
+	return r.lastTimes
 }
 
 func (d *Document) newCurve(r record.Record, times []int64, values []float32, runs []curve.Run) *curve.Curve {
