@@ -25,7 +25,8 @@ type Batch struct {
 	// sources are the files that are meant as models, and draws the same with each capture's pair joined.
 	sources func() []string
 	draws   func() [][]string
-	named   []string // images that were inputs themselves
+	// offered are the images that were inputs themselves, or came in a folder or zip without any model.
+	offered func() []fileset.File
 }
 
 // Convert converts every model among the inputs, one after another. See [Open] for the inputs.
@@ -45,11 +46,10 @@ func Open(files fs.FS, inputs ...string) *Batch {
 	for _, file := range b.files.Given() {
 		if file.Err != nil {
 			b.faults[file.Path] = file.Err
-		} else if file.Named && fileset.IsImage(file.Path) {
-			b.named = append(b.named, file.Path)
 		}
 	}
 	b.sources, b.draws = sync.OnceValue(b.findSources), sync.OnceValue(func() [][]string { return b.pair(b.sources()) })
+	b.offered = sync.OnceValue(b.findOffered)
 	return b
 }
 
@@ -108,12 +108,25 @@ func (b *Batch) isSource(file fileset.File, isExported bool) bool {
 	case file.Err != nil || formatByExtension(file.Path) != nil:
 		return true
 	case exportAdvice[extension] != "":
-		return file.Named || !isExported
+		return file.Named() || !isExported
 	case fileset.IsImage(file.Path):
 		return false
 	}
 	_, err := b.identify(file.Path)
-	return err == nil || file.Named && !isSideFile
+	return err == nil || file.Named() && !isSideFile
+}
+
+func (b *Batch) findOffered() []fileset.File {
+	isSource, hasModel := map[string]bool{}, map[string]bool{}
+	for _, source := range b.sources() {
+		isSource[source] = true
+	}
+	for _, file := range b.files.Given() {
+		hasModel[file.Input] = hasModel[file.Input] || isSource[file.Path]
+	}
+	return slices.DeleteFunc(slices.Clone(b.files.Given()), func(file fileset.File) bool {
+		return hasModel[file.Input] || !fileset.IsImage(file.Path)
+	})
 }
 
 func withoutExtension(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }

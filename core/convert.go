@@ -71,8 +71,7 @@ func (c *conversion) run() (files []scene.File, err error) {
 		return nil, err
 	}
 	if c.mayRepack() {
-		// Images that were given but that the model does not name are for its materials, which takes a scene.
-		if files, err = c.repack(); err != nil || len(c.spareImages()) == 0 {
+		if files, err = c.repack(); files != nil || err != nil {
 			return files, err
 		}
 		c.log = diag.Log{OnProgress: c.options.OnProgress}

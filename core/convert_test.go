@@ -86,6 +86,15 @@ func TestAMissingTextureIsListedAndTakenAfterwards(t *testing.T) {
 }
 
 func TestMergedClipsPoseTheCharacterAsBlenderDid(t *testing.T) {
+	checkRobot(t, Convert(testdata, Options{Combine: true}, "rig/robot.fbx", "rig/walk.fbx", "rig/robot@wave.fbx"))
+
+	// A GLB no longer says that its source had Z up.
+	wave := string(Convert(testdata, Options{}, "rig/robot@wave.fbx")[0].Outputs[0].Data)
+	files := filesOf("robot.fbx", fixture(t, "rig/robot.fbx"), "walk.fbx", fixture(t, "rig/walk.fbx"), "robot@wave.glb", wave)
+	checkRobot(t, Convert(files, Options{Combine: true}))
+}
+
+func checkRobot(t *testing.T, results []Result) {
 	var truth map[string][]struct {
 		Time  float64
 		Bones map[string]vmath.Vec3
@@ -93,7 +102,6 @@ func TestMergedClipsPoseTheCharacterAsBlenderDid(t *testing.T) {
 	if err := json.Unmarshal([]byte(fixture(t, "rig/poses.json")), &truth); err != nil {
 		t.Fatal(err)
 	}
-	results := Convert(testdata, Options{Combine: true}, "rig/robot.fbx", "rig/walk.fbx", "rig/robot@wave.fbx")
 	s, report := readBack(t, results), results[0].Report
 	if c := report.Counts; c.Clips != 3 || c.Joints != 11 || c.Meshes != 1 || len(report.Warnings) > 0 {
 		t.Fatalf("got %+v", report)

@@ -1,7 +1,9 @@
 package core
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/edit"
 	"github.com/meshferry/meshferry/core/internal/fileset"
@@ -13,41 +15,93 @@ func (c *conversion) assigner() texture.Assigner {
 	return texture.Assigner{Files: c.files, Choices: c.options.Texture, Log: &c.log}
 }
 
-// spareImages returns the images that were inputs for this model and have found no use yet.
-func (c *conversion) spareImages() []string {
-	if len(c.named) == 0 || !c.options.Combine && len(c.draws()) > 1 {
+// spareImages returns the images that were offered for this model, without those that it names itself.
+// A folder of them counts only for a model that names none, since packs share such folders.
+func (c *conversion) spareImages(used []string) (spare []string) {
+	if !c.options.Combine && len(c.draws()) > 1 {
 		return nil
 	}
-	used := c.log.Used()
-	return slices.DeleteFunc(slices.Clone(c.named), func(image string) bool { return slices.Contains(used, image) })
+	for _, image := range c.offered() {
+		if !slices.Contains(used, image.Path) && (image.Named() || len(used) == 0) {
+			spare = append(spare, image.Path)
+		}
+	}
+	return spare
 }
 
-// addLooseImages gives the parts the images that no model file names: those that were inputs for this model,
-// or else, for a part with no materials of its own, those that lie with it.
+// addLooseImages gives the parts the images that no model file names: those that were offered and, to a part
+// with no materials of its own, those that lie with it.
 func (c *conversion) addLooseImages(parts []edit.Part, formatOf map[string]*format) {
-	spare := c.spareImages()
+	var used []string
 	for _, part := range parts {
-		for _, image := range part.Scene.Images() {
-			spare = slices.DeleteFunc(spare, func(file string) bool { return file == image.File })
-		}
+		used = append(used, locatedFiles(part.Scene)...)
 	}
-	shares := fileset.ShareImages(spare, c.model.Sources)
+	spare := c.spareImages(used)
+	shares, homes := fileset.ShareImages(spare, c.model.Sources), map[string]bool{}
 	for _, part := range parts {
-		s := part.Scene
+		homes[path.Dir(part.File)] = true
+	}
+	for _, part := range parts {
+		s, home := part.Scene, path.Dir(part.File)
 		c.log.File = part.File
-		loose := texture.Loose{Files: shares.Of(part.File), Chosen: true, Owner: fileset.OwnerName(part.File)}
-		if len(spare) == 0 && (formatOf[part.File].name == csvFormat || len(s.Materials()) == 0) && hasUVs(s) {
-			loose.Files, loose.Chosen = c.files.ImagesWith(part.File), false
+		var beside []string
+		if (formatOf[part.File].name == csvFormat || len(s.Materials()) == 0) && hasUVs(s) && (len(spare) == 0 || len(parts) > 1) {
+			beside = c.files.ImagesWith(part.File)
 		}
-		if len(loose.Files) > 0 && len(s.Meshes()) > 0 {
-			edit.EnsureMaterials(s)
-			c.assigner().Fill(s.Materials(), loose)
-		}
+		given := slices.DeleteFunc(slices.Concat(shares.Own(part.File), shares.Common()), func(image string) bool {
+			return liesWithAnother(image, home, homes)
+		})
 		// glTF's default material is metal, which only a glTF file can have meant.
-		if formatOf[part.File].name != gltfFormat {
+		if formatOf[part.File].name != gltfFormat || len(given)+len(beside) > 0 {
 			edit.EnsureMaterials(s)
+		}
+		if hasUVs(s) {
+			c.fill(s, texture.Loose{Files: slices.Concat(beside, given), Chosen: len(given) > 0, Owner: fileset.OwnerName(part.File)})
+		} else if len(s.Meshes()) > 0 {
+			for _, image := range given {
+				c.log.WarnAbout("image-unused", 1, image, "The model has no UVs, so it cannot show {}.")
+			}
 		}
 	}
+}
+
+// liesWithAnother tells whether the nearest model's folder at or above an image is not `home`.
+func liesWithAnother(image, home string, homes map[string]bool) bool {
+	folder := path.Dir(image)
+	for !homes[folder] && folder != path.Dir(folder) {
+		folder = path.Dir(folder)
+	}
+	return homes[folder] && folder != home && folder != "." && !strings.HasPrefix(home, folder+"/")
+}
+
+// fill puts images that are named after a material on that one. The rest go on all, unless the model has
+// images of its own for several materials, which shows that they do not share one layout.
+func (c *conversion) fill(s *scene.Scene, loose texture.Loose) {
+	materials := s.Materials()
+	if len(materials) > 1 && len(loose.Files) > 0 {
+		names := make([]string, len(materials))
+		for i, material := range materials {
+			names[i] = fileset.SafeName(material.Name) + ".material"
+		}
+		shares, isTextured := fileset.ShareImages(loose.Files, names), len(locatedFiles(s)) > 0
+		for i, name := range names {
+			c.assigner().Fill(materials[i:i+1], texture.Loose{Files: shares.Own(name), Chosen: loose.Chosen, Owner: fileset.OwnerName(name)})
+		}
+		if loose.Files = shares.Common(); isTextured {
+			materials = nil
+		}
+	}
+	c.assigner().Fill(materials, loose)
+}
+
+// locatedFiles lists the files of the images that a model has; an embedded one gives "".
+func locatedFiles(s *scene.Scene) (files []string) {
+	for _, image := range s.Images() {
+		if image.File != "" || len(image.Data) > 0 {
+			files = append(files, image.File)
+		}
+	}
+	return files
 }
 
 func hasUVs(s *scene.Scene) bool {

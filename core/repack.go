@@ -24,21 +24,31 @@ func (c *conversion) mayRepack() bool {
 	return len(c.sources) == 1 && c.sources[0].Format == gltfFormat && !changesContent
 }
 
+// repack returns no files when the model is to be rebuilt after all, to take images that were given with it.
 func (c *conversion) repack() (files []scene.File, err error) {
 	c.log.Stage(0, 1)
 	files, c.summary, err = gltf.Repack(c.files, c.sources[0].Path, c.outputName(), containers[c.options.Format], &c.log)
-	if err == nil && len(files[0].Data) <= maxCheckedBytes {
-		c.warnOfFaults()
+	if err != nil {
+		return nil, err
 	}
-	return files, err
+	spare := c.spareImages(c.log.Used())
+	if len(files[0].Data) <= maxCheckedBytes {
+		// Compressed geometry, for one, can be repacked but not read.
+		if s, err := gltf.Read(c.files, c.sources[0].Path, &diag.Log{}); err == nil {
+			if len(spare) > 0 && len(s.Images()) == 0 && hasUVs(s) {
+				return nil, nil
+			}
+			c.warnOfFaults(s)
+		}
+	}
+	for _, image := range spare {
+		c.log.WarnAbout("image-unused", 1, image, "The model does not name {}. Use --texture to give an image a material slot.")
+	}
+	return files, nil
 }
 
 // warnOfFaults says when a repacked model has values that rebuilding would repair.
-func (c *conversion) warnOfFaults() {
-	s, err := gltf.Read(c.files, c.sources[0].Path, &diag.Log{})
-	if err != nil {
-		return // Compressed geometry, for one, can be repacked but not read.
-	}
+func (c *conversion) warnOfFaults(s *scene.Scene) {
 	var repairs diag.Log
 	repair.Scene(s, &repairs)
 	for _, fault := range repairs.Warnings() {

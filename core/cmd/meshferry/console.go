@@ -55,7 +55,7 @@ func (c *console) show(model int, o outcome) {
 		printLine(c.stderr, "error: %s", o.Error.Message)
 		return
 	}
-	printLine(c.stdout, "%s: %s", strings.Join(o.Outputs, ", "), summarize(o.Report))
+	printLine(c.stdout, "%s: %s", listFiles(o.Outputs), summarize(o.Report))
 	for _, guess := range o.Report.Guesses {
 		printLine(c.stdout, "  guess: %s%s (--%s)", inFile(guess.File, o), guess.Message, optionspec.Flag(guess.Option))
 	}
@@ -81,6 +81,14 @@ func (c *console) finish(outcomes []outcome) {
 	if len(outcomes) > 1 {
 		printLine(c.stdout, "%d converted, %d failed", len(outcomes)-failed, failed)
 	}
+}
+
+func listFiles(paths []string) string {
+	const mostListed = 4
+	if len(paths) > mostListed {
+		return fmt.Sprintf("%s and %d more files", paths[0], len(paths)-1)
+	}
+	return strings.Join(paths, ", ")
 }
 
 // inFile names the file only where the model has several.

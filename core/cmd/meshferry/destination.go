@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/meshferry/meshferry/core"
@@ -18,34 +16,14 @@ const (
 	maxRenames     = 20
 )
 
-// A destination decides where outputs go, and keeps them from replacing inputs or each other.
+// A destination decides where outputs go.
 type destination struct {
 	*request
-	taken map[string]bool // by identity
+	*guard
 }
 
 func newDestination(r *request, models []core.Model) *destination {
-	d := &destination{r, map[string]bool{}}
-	d.protect(r.inputs)
-	for _, model := range models {
-		d.protect(model.Sources)
-	}
-	return d
-}
-
-func (d *destination) protect(paths []string) {
-	for _, name := range paths {
-		d.taken[identity(name)] = true
-	}
-}
-
-// identity is the same for two paths of one file, even where letter case does not count.
-func identity(name string) string {
-	name, _ = filepath.Abs(name)
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		name = resolved
-	}
-	return strings.ToLower(name)
+	return &destination{r, newGuard(r, models)}
 }
 
 // rename gives the model the name of -o FILE, if there is one.
@@ -99,7 +77,7 @@ func (d *destination) save(model core.Model, result core.Result, convert func(co
 			d.protect(paths)
 			return outcome{result.Name, paths, result.Report, nil}
 		case d.file != "" || attempt > maxRenames:
-			result.Error = &core.Error{Code: codeUnwritable, Message: clash + ": the output would overwrite this input; choose another name with -o"}
+			result.Error = &core.Error{Code: codeUnwritable, Message: clash + ": the output would overwrite this file, which may be an input; choose another name with -o"}
 		default:
 			model.Name = name + "_converted"
 			if attempt > 1 {
@@ -120,40 +98,4 @@ func (d *destination) paths(model core.Model, outputs []core.Output) []string {
 		paths[0] = d.file
 	}
 	return paths
-}
-
-// clash returns the first of the paths that must not be written, or "".
-func (d *destination) clash(paths []string, outputs []core.Output) string {
-	_, err := os.Stat(paths[0])
-	isRepeat := err == nil
-	for i, name := range paths {
-		isTaken := d.taken[identity(name)]
-		if !isTaken && !d.liesWithInputs(name) {
-			continue
-		}
-		old, err := os.ReadFile(name)
-		switch {
-		case err != nil && !isTaken, i > 0 && bytes.Equal(old, outputs[i].Data):
-		case isTaken, !isRepeat, i == 0 && d.extension() != ".mesh" && !isOwnResult(old):
-			return name
-		}
-	}
-	return ""
-}
-
-// liesWithInputs tells whether a file that nobody named could be somebody's original: it is in an input
-// folder, and the user did not choose where outputs go.
-func (d *destination) liesWithInputs(name string) bool {
-	if d.file != "" {
-		return false
-	}
-	return d.folder == "" || slices.ContainsFunc(append([]string{"."}, d.inputs...), func(input string) bool {
-		return identity(input) == identity(d.folder) && strings.HasPrefix(identity(name), identity(input))
-	})
-}
-
-// isOwnResult knows the glTF of an earlier run by its generator.
-func isOwnResult(data []byte) bool {
-	_, after, found := bytes.Cut(data, []byte(`"generator"`))
-	return found && bytes.HasPrefix(bytes.TrimLeft(after, `: "`), []byte("meshferry"))
 }

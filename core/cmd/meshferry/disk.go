@@ -6,22 +6,26 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // disk is the real file system. Unlike os.DirFS it takes absolute paths and "..", so that messages name
 // files as the user typed them.
 type disk struct {
 	// skip is the output's extension. Folders do not list such files, or a second run would convert its own results.
-	skip string
+	skip    string
+	skipped atomic.Int64
 }
 
-func (disk) Open(name string) (fs.File, error) { return os.Open(filepath.FromSlash(name)) }
+func (*disk) Open(name string) (fs.File, error) { return os.Open(filepath.FromSlash(name)) }
 
-func (disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(filepath.FromSlash(name)) }
+func (*disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(filepath.FromSlash(name)) }
 
-func (d disk) ReadDir(name string) ([]fs.DirEntry, error) {
+func (d *disk) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := os.ReadDir(filepath.FromSlash(name))
-	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+	listed := slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
 		return !entry.IsDir() && strings.EqualFold(filepath.Ext(entry.Name()), d.skip)
-	}), err
+	})
+	d.skipped.Add(int64(len(entries) - len(listed)))
+	return listed, err
 }

@@ -31,7 +31,11 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return exitUsage
 	}
 
-	batch := core.Open(disk{skip: request.extension()}, request.inputs...)
+	files := &disk{skip: request.extension()}
+	batch := core.Open(files, request.inputs...)
+	if skipped := files.skipped.Load(); skipped > 0 {
+		printLine(stderr, "note: skipped %d %s files in folders, as they are in the output format; name them to convert them", skipped, files.skip)
+	}
 	models := batch.Models(request.options)
 	console := newConsole(stdout, stderr, len(models), request.json)
 	convert := func(i int, model core.Model) core.Result {

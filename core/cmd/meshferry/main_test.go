@@ -60,10 +60,10 @@ func content(t *testing.T, name string) string {
 }
 
 func TestAFolderConvertsBesideItsSourcesAndAgainWithoutGrowing(t *testing.T) {
-	inFolderWith(t, "a.obj", triangle, "sub/b.obj", triangle)
+	inFolderWith(t, "a.obj", triangle, "sub/b.gltf", `{"asset":{"version":"2.0","generator":"Other"},"nodes":[{}]}`)
 	for range 2 {
 		meshferry(t, 0)
-		checkFiles(t, "a.glb a.obj sub/b.glb sub/b.obj")
+		checkFiles(t, "a.glb a.obj sub/b.glb sub/b.gltf")
 	}
 }
 
@@ -144,4 +144,28 @@ func TestNamesCannotSteerTheTerminal(t *testing.T) {
 	if _, stderr := meshferry(t, 0); !strings.Contains(stderr, "gone.mtl") || strings.Contains(stderr, "\x1b") {
 		t.Errorf("got %q", stderr)
 	}
+}
+
+func TestOtherPeoplesFilesAmongTheInputsAreKept(t *testing.T) {
+	inFolderWith(t, "in/a.obj", triangle, "in/a.glb", "original", "in/sub/a.glb", "original", "in/b.bin", "original")
+	meshferry(t, 0, "in", "-o", "in/sub")
+	meshferry(t, 0, "in/a.obj", "-o", "in")
+	if _, stderr := meshferry(t, 1, "in", "-o", "in/a.glb"); !strings.Contains(stderr, "skipped 4 .glb files") {
+		t.Errorf("got %s", stderr)
+	}
+	meshferry(t, 0, "in/a.obj", "-o", "in/b.gltf")
+	meshferry(t, 1, "in/a.obj", "-o", "in/b.gltf", "--format", "gltf-separate")
+	for _, name := range []string{"in/a.glb", "in/sub/a.glb", "in/b.bin"} {
+		if content(t, name) != "original" {
+			t.Errorf("%s changed", name)
+		}
+	}
+}
+
+func TestASecondRunReplacesItsOwnSideFiles(t *testing.T) {
+	inFolderWith(t, "a b.obj", triangle)
+	for _, scale := range []string{"1", "2"} {
+		meshferry(t, 0, "--format", "gltf-separate", "--scale", scale)
+	}
+	checkFiles(t, "a b.bin a b.gltf a b.obj")
 }

@@ -98,6 +98,9 @@ func takeClips(donor, character Part, match *rigMatch, log *diag.Log) []*scene.C
 	}
 	log.Note("clips-merged", "%d of %d bones match those of %s. Added as %s.",
 		match.matchedBones(), len(match.bones), path.Base(character.File), diag.QuoteList(names))
+	if !match.sameAxes {
+		log.Warn("bone-axes-differ", 1, "Its bones have other axes than the character's, so the clip may pose it wrongly. Export both with the same bone axes.")
+	}
 	if match.sizeRatio < 0.99 || match.sizeRatio > 1.01 {
 		log.Warn("clip-rescaled", 1, "Its skeleton has another size than the character's, so its movement is scaled by %.4g.", match.sizeRatio)
 	}

@@ -179,3 +179,12 @@ func TestBonesThatTheCharacterLacksAreNamed(t *testing.T) {
 		t.Errorf("got %v, %v", err, log.Warnings())
 	}
 }
+
+func TestOtherBoneAxesAreReported(t *testing.T) {
+	donor := arm("")
+	donor.Skins()[0].Joints[1].Translation = vmath.Vec3{2, 0.1, 0.3}
+	var log diag.Log
+	if _, err := Combine([]Part{character(), {"run.fbx", donor}}, &log); err != nil || log.Warnings()[0].Code != "bone-axes-differ" {
+		t.Errorf("got %v, %v", err, log.Warnings())
+	}
+}

@@ -83,16 +83,8 @@ func isRest(held *scene.Channel) bool {
 	return same || opposite
 }
 
-// boneSpace takes a character's bone's own space to that of its partner. The two differ by the unit,
-// and by how each file's axes were turned on reading.
-func (m *rigMatch) boneSpace() vmath.Mat4 {
-	back, _ := m.to.scene.Axes().Inverse()
-	turn := m.from.scene.Axes().Mul(back)
-	if turn.Determinant() < 0 {
-		turn = vmath.Identity
-	}
-	return turn.Mul(vmath.Scaling(1 / m.offsetRatio))
-}
+// boneSpace takes a character's bone's own space to that of its partner.
+func (m *rigMatch) boneSpace() vmath.Mat4 { return m.turn.Mul(vmath.Scaling(1 / m.offsetRatio)) }
 
 // parentSpace takes the space of a node's parent to that of its partner's parent.
 func (m *rigMatch) parentSpace(node *scene.Node) vmath.Mat4 {

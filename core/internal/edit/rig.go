@@ -45,6 +45,9 @@ type rigMatch struct {
 	// The character's bone offsets over the clip file's: in the world, and in the parent bone's own space.
 	sizeRatio, offsetRatio float64
 	sameProportions        bool
+	// turn takes the axes of the character's bones to the clip file's; sameAxes says that it fits.
+	turn     vmath.Mat4
+	sameAxes bool
 }
 
 func matchRigs(from, to *rig) *rigMatch {
@@ -109,6 +112,7 @@ func (m *rigMatch) fits() bool {
 // measure compares the offsets between bones, which hardly depend on the pose that a file was saved in.
 func (m *rigMatch) measure() {
 	var sizes, offsets []float64
+	var measured []*scene.Node
 	for _, bone := range m.bones {
 		parent, partner := m.from.parents[bone], m.partners[bone]
 		// The offset of a bone without a bone above it is where the character stands, not a length.
@@ -118,9 +122,10 @@ func (m *rigMatch) measure() {
 		own, other := m.from.worlds[parent], m.to.worlds[m.partners[parent]]
 		size := other.Direction(partner.Translation).Length() / own.Direction(bone.Translation).Length()
 		if offset := partner.Translation.Length() / bone.Translation.Length(); isRatio(size) && isRatio(offset) {
-			sizes, offsets = append(sizes, size), append(offsets, offset)
+			sizes, offsets, measured = append(sizes, size), append(offsets, offset), append(measured, bone)
 		}
 	}
+	m.findTurn(measured)
 	m.sizeRatio, m.offsetRatio = median(sizes), median(offsets)
 	differing := 0
 	for _, offset := range offsets {

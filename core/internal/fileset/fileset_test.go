@@ -48,7 +48,7 @@ func givenPaths(s *Set) (paths []string) {
 
 func TestFind(t *testing.T) {
 	files := tree("m/hero.fbx", "m/skin.png", "m/hero.fbm/eye.png", "m/other.fbm/eye.png", "m/tex/Wood.PNG", "m/tex/oak/bark.png",
-		"m/tex/elm/bark.png", "m/hair.png", "m/cafe\u0301.png", "shared/floor.tga", "secret/key.png", "m/data.png")
+		"m/tex/elm/bark.png", "m/hair.png", "m/hair.psd", "m/cafe\u0301.png", "shared/floor.tga", "secret/key.png", "m/data.png")
 	for name, want := range map[string]string{
 		`skin.png`:                     "m/skin.png",
 		`C:\Users\art\skin.png`:        "m/skin.png",
@@ -56,6 +56,7 @@ func TestFind(t *testing.T) {
 		`D:\project\tex\oak\bark.png`:  "m/tex/oak/bark.png",
 		`D:\project\elm\bark.png`:      "m/tex/elm/bark.png",
 		`maps\hair.psd`:                "m/hair.png",
+		`hair.psd`:                     "m/hair.png",
 		`eye.png`:                      "m/hero.fbm/eye.png",
 		"caf\u00e9.png":                "m/cafe\u0301.png",
 		`..\shared\floor.tga`:          "shared/floor.tga",
@@ -101,6 +102,16 @@ func TestZipsAreFoldersThatNothingEscapes(t *testing.T) {
 	}
 	if got := s.ImagesWith("d/p.zip/src/draw.csv"); !slices.Equal(got, want[3:4]) {
 		t.Errorf("images %v", got)
+	}
+}
+
+func TestZipEntriesStayDistinct(t *testing.T) {
+	s := New(fstest.MapFS{"p.zip": {Data: zipOf(t, "\xd2\xce.png", "", "\xd7\xc0.png", "", "a.obj", "", "a.obj", "")}})
+	if got := strings.Join(givenPaths(s), " "); got != "p.zip/%D2%CE.png p.zip/%D7%C0.png p.zip/a.obj p.zip/a~3.obj" {
+		t.Errorf("given %s", got)
+	}
+	if got, _ := s.Find("p.zip/a.obj", "\xd7\xc0.png"); got != "p.zip/%D7%C0.png" {
+		t.Errorf("found %q", got)
 	}
 }
 

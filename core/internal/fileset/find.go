@@ -11,6 +11,9 @@ import (
 // A model in a home folder must not start a search of the whole disk.
 const maxSearched = 50000
 
+// Models often name a Photoshop file, which cannot be decoded, so its export is preferred.
+const photoshop = ".psd"
+
 // An index lists files by their folded stem.
 type index map[string][]string
 
@@ -32,10 +35,10 @@ func (s *Set) Find(referrer string, names ...string) (string, bool) {
 	folder := path.Dir(referrer)
 	var wanted []string
 	for _, name := range names {
-		if name = strings.ReplaceAll(name, `\`, "/"); name == "" {
+		if name = asPath(name); name == "" {
 			continue
 		}
-		if exact := path.Join(folder, name); isRelative(name) {
+		if exact := path.Join(folder, name); isRelative(name) && Extension(name) != photoshop {
 			if _, err := s.size(exact); err == nil {
 				return exact, true
 			}
@@ -110,6 +113,7 @@ func rankMatch(candidate, name, referrer string) []int {
 	return []int{
 		matching,
 		sharedStart(has, segments(path.Dir(referrer))),
+		count(Extension(candidate) != photoshop),
 		count(Extension(candidate) == Extension(name)),
 		count(fold(path.Base(path.Dir(candidate))) == fold(Stem(referrer)+".fbm")),
 		-len(has),

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // File systems allow 255 bytes; the rest is room for suffixes and an extension.
@@ -31,6 +32,23 @@ func IsImage(name string) bool { return ImageRank(name) >= 0 }
 
 // ImageRank is lower for the better of two images that hold the same picture, and -1 for other files.
 func ImageRank(name string) int { return slices.Index(imageExtensions, Extension(name)) }
+
+// asPath gives forward slashes. A name in an unknown encoding gets its other bytes as %XX, so that it stays
+// distinct and still matches where a model spells it the same way.
+func asPath(name string) string {
+	if name = strings.ReplaceAll(name, `\`, "/"); utf8.ValidString(name) {
+		return name
+	}
+	var escaped strings.Builder
+	for _, b := range []byte(name) {
+		if b < utf8.RuneSelf {
+			escaped.WriteByte(b)
+		} else {
+			fmt.Fprintf(&escaped, "%%%02X", b)
+		}
+	}
+	return escaped.String()
+}
 
 // SafeName makes of any text a single file name that Linux, macOS and Windows all accept.
 func SafeName(name string) string {

@@ -30,11 +30,11 @@ func OwnerName(model string) string {
 	return name
 }
 
-// ShareImages gives each image to the model with the longest name that its own starts with.
-func ShareImages(images, models []string) Shares {
+// ShareImages gives each image to the owner with the longest name that its own starts with. Owners are file names.
+func ShareImages(images, owners []string) Shares {
 	shares := Shares{own: map[string][]string{}}
-	for _, model := range models {
-		shares.own[OwnerName(model)] = nil
+	for _, owner := range owners {
+		shares.own[OwnerName(owner)] = nil
 	}
 	for _, image := range images {
 		if owner, found := shares.ownerOf(image); found {
@@ -58,9 +58,15 @@ func (s Shares) ownerOf(image string) (string, bool) {
 	return "", false
 }
 
-// Of returns a model's own images. One that has none, or is the only model, also gets those of no model.
-func (s Shares) Of(model string) []string {
-	own := s.own[OwnerName(model)]
+// Own returns the images that are named after an owner.
+func (s Shares) Own(owner string) []string { return s.own[OwnerName(owner)] }
+
+// Common returns the images that are named after no owner.
+func (s Shares) Common() []string { return s.common }
+
+// of returns a model's own images. One that has none, or is the only model, also gets those of no model.
+func (s Shares) of(model string) []string {
+	own := s.Own(model)
 	if len(own) > 0 && len(s.own) > 1 {
 		return own
 	}
@@ -85,7 +91,7 @@ func (s *Set) ImagesWith(model string) []string {
 		s.shares[key] = shares
 		s.mutex.Unlock()
 	}
-	return shares.Of(model)
+	return shares.of(model)
 }
 
 // holdsModels tells whether a folder has files of the model's kind, to which its images would belong.

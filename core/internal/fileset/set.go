@@ -16,11 +16,14 @@ import (
 // File is one file among the inputs.
 type File struct {
 	Path string
-	// Named is true when the file was an input itself, and false when it lay in a folder or a zip.
-	Named bool
+	// Input is the input that it came from: the file itself, a folder or a zip.
+	Input string
 	// Err says why a file, folder or zip cannot be read.
 	Err error
 }
+
+// Named tells whether the file was an input itself.
+func (f File) Named() bool { return f.Path == f.Input }
 
 // Set is safe for concurrent use.
 type Set struct {
@@ -49,7 +52,11 @@ func New(files fs.FS, inputs ...string) *Set {
 		inputs = []string{"."}
 	}
 	for i, input := range inputs {
-		folder := segments(s.addInput(path.Clean(input)))
+		input, before := path.Clean(input), len(s.given)
+		folder := segments(s.addInput(input))
+		for at := before; at < len(s.given); at++ {
+			s.given[at].Input = input
+		}
 		if i == 0 {
 			s.base = folder
 		}
@@ -62,7 +69,7 @@ func New(files fs.FS, inputs ...string) *Set {
 func (s *Set) addInput(input string) string {
 	info, err := fs.Stat(s.files, input)
 	if err != nil || !info.IsDir() {
-		s.add(File{Path: input, Named: true, Err: describe(err)})
+		s.add(File{Path: input, Err: describe(err)})
 		if s.zips[input] {
 			return input
 		}

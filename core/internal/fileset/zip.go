@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -102,11 +103,15 @@ func (s *Set) index(name string, content io.ReaderAt, size int64, budget *uint64
 	var entries []string
 	for _, file := range archive.File {
 		inside, ok := entryPath(file)
-		entry := path.Join(name, inside)
-		if _, repeated := s.zipped[entry]; ok && !repeated {
-			s.zipped[entry] = zipEntry{file}
-			entries = append(entries, entry)
+		if !ok {
+			continue
 		}
+		entry := path.Join(name, inside)
+		if _, repeated := s.zipped[entry]; repeated {
+			entry = fmt.Sprintf("%s~%d%s", strings.TrimSuffix(entry, path.Ext(entry)), len(entries), path.Ext(entry))
+		}
+		s.zipped[entry] = zipEntry{file}
+		entries = append(entries, entry)
 	}
 	slices.Sort(entries)
 	for _, entry := range entries {
@@ -130,7 +135,7 @@ func (s *Set) addToListings(archive, entry string) {
 
 // entryPath returns a path that cannot lead out of the zip, or false for folders, links and clutter.
 func entryPath(file *zip.File) (string, bool) {
-	name := strings.ToValidUTF8(strings.ReplaceAll(file.Name, `\`, "/"), "_")
+	name := asPath(file.Name)
 	inside := path.Clean("/" + name)[1:]
 	isFile := inside != "" && !strings.HasSuffix(name, "/") && file.Mode().IsRegular()
 	return inside, isFile && !slices.ContainsFunc(segments(inside), isClutter)

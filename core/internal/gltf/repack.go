@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
@@ -97,6 +98,7 @@ func (p *repacker) take(key string, count int) ([]rawObject, error) {
 func (p *repacker) rewrite() []byte {
 	j := &jsonText{make([]byte, 0, len(p.text)+1024)}
 	j.object("")
+	p.root.edit("asset", sign)
 	if header := p.root["asset"]; header != nil { // first, where tools that sniff a file look for it
 		j.raw("asset", header)
 		delete(p.root, "asset")
@@ -113,6 +115,17 @@ func (p *repacker) rewrite() []byte {
 	p.writeBuffers(j)
 	j.endObject()
 	return j.text
+}
+
+// sign puts meshferry first in the generator, by which the command knows its own results, and keeps the original.
+func sign(header rawObject) {
+	generator := memberOr(header, "generator", "")
+	if generator == "" {
+		generator = generatorName
+	} else if !strings.HasPrefix(generator, generatorName) {
+		generator = generatorName + ", repacked from " + generator
+	}
+	header["generator"], _ = json.Marshal(generator) // A string always encodes.
 }
 
 func (o rawObject) writeMembers(j *jsonText) {

@@ -9,6 +9,8 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
+const generatorName = "meshferry"
+
 // A writer builds the arrays of a document side by side. Its maps hold the index of all that is written.
 type writer struct {
 	output
@@ -113,7 +115,7 @@ func (w *writer) document(s *scene.Scene) (parts [][]byte) {
 	j.object("")
 	j.object("asset")
 	j.string("version", "2.0")
-	j.string("generator", "meshferry")
+	j.string("generator", generatorName)
 	if s.Copyright != "" {
 		j.string("copyright", s.Copyright)
 	}

@@ -25,6 +25,9 @@ type Assigner struct {
 
 // Fill matches loose images to slots, and gives them to the materials that have nothing there.
 func (a Assigner) Fill(materials []*scene.Material, loose Loose) {
+	if len(loose.Files) == 0 {
+		return
+	}
 	chosen := map[string]bool{}
 	for _, name := range a.Choices {
 		chosen[path.Base(name)] = true
@@ -70,6 +73,9 @@ func (a Assigner) Apply(materials []*scene.Material, referrer string) error {
 			if colon < 0 || material.Name == key[:colon] {
 				put(material, slot, image)
 				placed = true
+				if image == nil && slot == scene.RoughnessSlot && material.Textures[scene.MetallicRoughnessSlot] != nil {
+					a.Log.WarnAbout("texture-option-unused", 1, material.Name, "The roughness of {} is packed with its metalness. Use --texture metallicRoughness=none.")
+				}
 			}
 		}
 		if !placed {
@@ -106,7 +112,10 @@ func put(m *scene.Material, slot scene.Slot, image *scene.Image) *scene.Texture 
 	}
 	if image == nil {
 		m.Textures[slot] = nil
-		if old != nil {
+		if slot == scene.OpacitySlot {
+			m.Alpha = scene.AlphaAuto
+		}
+		if old != nil || slot == scene.MetallicSlot && m.Textures[scene.MetallicRoughnessSlot] != nil {
 			withoutMap(m, slot)
 		}
 		return nil
