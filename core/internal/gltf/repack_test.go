@@ -27,7 +27,10 @@ func TestGLBSurvivesTheOtherContainers(t *testing.T) {
 			}
 			back, log := mustRepack(t, between, Binary)
 			pt.Warns(t, log)
-			for _, key := range []string{"asset", "accessors", "meshes", "nodes", "materials", "animations", "extensions"} {
+			if asset := member(t, back, "asset"); strings.Count(asset, "meshferry") != 1 || !strings.Contains(asset, "Blender") && !strings.Contains(asset, "© nobody") {
+				t.Errorf("the asset is %s", asset)
+			}
+			for _, key := range []string{"accessors", "meshes", "nodes", "materials", "animations", "extensions"} {
 				pt.Equal(t, member(t, back, key), member(t, glb, key))
 			}
 			result := mustLoad(t, back)
