@@ -2,8 +2,7 @@ LINTER_VERSION := v2.15.0
 LINTER := .tools/golangci-lint
 PACKAGES := web/node_modules/.package-lock.json
 WASM := GOOS=js GOARCH=wasm
-# Go's runner for wasm refuses an environment of more than a few kilobytes.
-WASM_TEST = $(WASM) go test -exec "env -i 'PATH=$(dir $(shell node -p process.execPath)):/usr/bin:/bin' '$(shell go env GOROOT)/lib/wasm/go_js_wasm_exec'"
+WASM_TEST := $(WASM) go test -exec "node '$(CURDIR)/web/tools/wasm/run.js'"
 
 .PHONY: run site cli test test-go test-web lint bench dist clean options
 
@@ -20,7 +19,7 @@ test: test-go test-web
 
 test-go: $(PACKAGES)
 	go test ./...
-	$(WASM_TEST) ./wasm
+	$(WASM_TEST) ./wasm ./core ./core/internal/mesh ./core/internal/texture/...
 
 test-web: site cli
 	node web/tools/browser.js

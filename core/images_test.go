@@ -1,8 +1,11 @@
 package core
 
 import (
+	"cmp"
 	"strings"
 	"testing"
+
+	"github.com/meshferry/meshferry/core/internal/texture/codec"
 )
 
 func TestWhereOfferedImagesGo(t *testing.T) {
@@ -36,6 +39,22 @@ func TestWhereOfferedImagesGo(t *testing.T) {
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s: got %v, %v", inputs, got, result.Error)
+		}
+	}
+}
+
+func TestEveryImageOfAnOpenGLCaptureEndsTheSameWayUp(t *testing.T) {
+	var first string
+	for _, name := range []string{"rgba8.tga", "rgba8.exr", "rgba8.dds", "bc1.dds"} {
+		s := readBack(t, Convert(testdata, Options{}, "renderdoc/gl_list_vsin.csv", "renderdoc/images/gl_tex_"+name))
+		picture, err := codec.Decode(s.Images()[0].Data, codec.AsColor)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// A quarter of the way in lies the middle of one of four coloured squares.
+		corner := string(picture.Pix[picture.PixOffset(picture.Rect.Dx()/4, picture.Rect.Dy()/4):][:3])
+		if first = cmp.Or(first, corner); corner != first {
+			t.Errorf("%s has %x where the first has %x", name, corner, first)
 		}
 	}
 }

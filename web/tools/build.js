@@ -5,10 +5,9 @@ import { join } from "node:path";
 import * as esbuild from "esbuild";
 import { SAMPLES } from "../src/page/samples.js";
 import { go, ROOT, WASM_TARGET, WEB } from "./go.js";
-import { joinSegments } from "./join-segments.js";
 import { decoderNotices, goNotices, noticesText, npmNotices } from "./notices.js";
 import { writeServiceWorker } from "./service-worker.js";
-import { blankTracebackTables, KNOWN_GO } from "./traceback-tables.js";
+import { KNOWN_GO, tune } from "./wasm/tune.js";
 
 const DIST = join(WEB, "dist");
 const DRACO = join(WEB, "node_modules/three/examples/jsm/libs/draco/gltf");
@@ -22,8 +21,8 @@ async function buildModule() {
   const wasm = join(WEB, "build/meshferry.wasm");
   go(["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "./wasm"], WASM_TARGET);
   mkdirSync(DIST);
-  const shrink = KNOWN_GO.test(go(["env", "GOVERSION"])) ? blankTracebackTables : undefined;
-  writeFileSync(join(DIST, "meshferry.wasm"), joinSegments(readFileSync(wasm), shrink));
+  const module = readFileSync(wasm);
+  writeFileSync(join(DIST, "meshferry.wasm"), KNOWN_GO.test(go(["env", "GOVERSION"])) ? tune(module) : module);
 
   const goRuntime = readFileSync(join(go(["env", "GOROOT"]), "lib/wasm/wasm_exec.js"), "utf8");
   await bundle({ entryPoints: { "meshferry-worker": "src/engine/worker.js" }, format: "iife", banner: { js: goRuntime } });

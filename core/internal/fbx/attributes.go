@@ -24,6 +24,8 @@ func (g *geometryReader) readAttributes() {
 	uvs := g.readUVs()
 	if tangents, found := g.firstAttribute(object.Tangents, scene.Tangent); found && hasNormals && len(uvs) > 0 {
 		g.Attributes = append(g.Attributes, g.signTangents(&tangents, &normals, &uvs[0]))
+		g.log.WarnAbout("tangent-sets-dropped", len(g.distinctSets(object.Tangents))-1, g.name,
+			"glTF has one set of tangents, so {} kept only the first. A normal map on another UV set may look wrong.")
 	}
 	g.Attributes = append(g.Attributes, uvs...)
 	for _, e := range g.distinctSets(object.Colors) {

@@ -11,6 +11,7 @@ import (
 const (
 	weightedLeaving  = 0x1000000
 	weightedArriving = 0x2000000
+	hasVelocity      = 0x10000000 | 0x20000000
 	fullWeight       = 9999
 	// From this version on, ASCII files write the bits of a key's data as whole numbers.
 	firstWithKeyBits = 7200
@@ -36,6 +37,9 @@ func (d *Document) readRuns(r record.Record) []curve.Run {
 		}
 		if style.Flags&weightedArriving != 0 {
 			style.Weights[1] = float64(packed>>16) / fullWeight
+		}
+		if style.Flags&hasVelocity != 0 {
+			d.log.Warn("tangent-velocity", int(counts[i]), "Keys with a tangent velocity move as if they had none. Bake the animation before exporting.")
 		}
 		runs[i] = curve.Run{Style: style, Count: int(counts[i])}
 	}

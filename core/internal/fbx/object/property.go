@@ -1,7 +1,6 @@
 package object
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -75,8 +74,8 @@ func (p Properties) sort() {
 
 // compareNames ignores letter case, in which versions of one exporter differ. Most names differ in length.
 func compareNames(a, b string) int {
-	if len(a) != len(b) || a == b {
-		return cmp.Compare(len(a), len(b))
+	if len(a) != len(b) {
+		return len(a) - len(b)
 	}
 	for i := range len(a) {
 		if x, y := a[i]|0x20, b[i]|0x20; x != y {

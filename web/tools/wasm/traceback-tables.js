@@ -2,9 +2,6 @@
 // them out. They serve only to print tracebacks, which the page never shows, and are a sixth of the download.
 // The layout is that of runtime/symtab.go and _func in runtime/runtime2.go.
 
-/** The release whose layout this is. A module from any other keeps its tables. */
-export const KNOWN_GO = /^go1\.26(\.|$)/;
-
 const HEADER_MAGIC = Buffer.from("f1ffffff00000108", "hex");
 const HEADER = { functions: 8, names: 32, units: 40, pcTables: 56, functionTable: 64 };
 const MODULE = { funcdata: 40 * 8, end: 41 * 8 };
