@@ -10,6 +10,7 @@ import (
 	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/gltf"
 	"github.com/meshferry/meshferry/core/internal/mesh"
+	"github.com/meshferry/meshferry/core/internal/renderdoc"
 	"github.com/meshferry/meshferry/core/internal/repair"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/texture"
@@ -17,8 +18,11 @@ import (
 
 // Where the stages end on the progress bar.
 const (
-	readingEnds  = 0.6
-	texturesEnd  = 0.9
+	readingEnds = 0.6
+	texturesEnd = 0.9
+)
+
+const (
 	meshOutput   = "mesh"
 	internalHint = "this is a bug in meshferry; please report it with the file"
 )
@@ -33,6 +37,7 @@ type conversion struct {
 	log     diag.Log
 
 	sources    []Source
+	attributes map[string][]renderdoc.Attribute // by source
 	fromOpenGL []*scene.Material
 	summary    scene.Summary
 }
@@ -40,6 +45,7 @@ type conversion struct {
 // Convert converts one of the batch's models.
 func (b *Batch) Convert(model Model, options Options) Result {
 	c := &conversion{Batch: b, model: model, options: options, log: diag.Log{OnProgress: options.OnProgress}}
+	c.attributes = map[string][]renderdoc.Attribute{}
 	files, err := c.run()
 	result := Result{Name: model.Name, Outputs: []Output{}, Report: c.report()}
 	if err != nil {

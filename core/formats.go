@@ -1,6 +1,7 @@
 package core
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -60,11 +61,7 @@ func readCapture(c *conversion, paths []string) (*scene.Scene, error) {
 	if draw == nil {
 		return nil, err
 	}
-	for i := range c.sources {
-		for _, attribute := range draw.Attributes[c.sources[i].Path] {
-			c.sources[i].Attributes = append(c.sources[i].Attributes, Attribute(attribute))
-		}
-	}
+	maps.Copy(c.attributes, draw.Attributes)
 	if err == nil && draw.OpenGL {
 		c.fromOpenGL = append(c.fromOpenGL, draw.Scene.Materials()...)
 	}

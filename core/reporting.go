@@ -9,6 +9,11 @@ func (c *conversion) report() Report {
 		UsedFiles: append([]string{}, c.log.Used()...), MissingFiles: append([]string{}, c.log.Missing()...),
 		Guesses: []Guess{}, Warnings: []Warning{}, Notes: []Note{},
 	}
+	for i, source := range r.Sources {
+		for _, attribute := range c.attributes[source.Path] {
+			r.Sources[i].Attributes = append(r.Sources[i].Attributes, Attribute(attribute))
+		}
+	}
 	for axis, length := range c.summary.Size {
 		if vmath.Finite(length) {
 			r.Size[axis] = length

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/meshferry/meshferry/core/internal/texture"
+	"github.com/meshferry/meshferry/core/internal/texture/codec"
 )
 
 // A picture is the data that an image will have.
@@ -60,7 +60,7 @@ func (p *repacker) loadPicture(index int, plain bool, converted map[identity[byt
 	if err != nil || len(data) == 0 {
 		return picture{}, cmp.Or(err, errors.New("it is empty"))
 	}
-	mime := texture.MIME(data)
+	mime := codec.MIME(data)
 	switch {
 	case !plain && p.declared[mime]:
 		return picture{data: data, mime: mime, view: def.BufferView}, nil
@@ -69,7 +69,7 @@ func (p *repacker) loadPicture(index int, plain bool, converted map[identity[byt
 	}
 	result, known := converted[identityOf(data)]
 	if !known {
-		if result.data, result.mime, err = texture.Portable(data, p.imageName(index)); err != nil {
+		if result.data, result.mime, err = codec.Portable(data); err != nil {
 			return picture{}, err
 		}
 		converted[identityOf(data)] = result

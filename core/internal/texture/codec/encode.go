@@ -91,3 +91,16 @@ func isOpaqueRow(row []byte) bool {
 	}
 	return true
 }
+
+// Portable returns a PNG or JPEG as it is, and any other image as a PNG.
+func Portable(data []byte) ([]byte, string, error) {
+	if mime := MIME(data); mime == PNG || mime == JPEG {
+		_, _, err := Inspect(data)
+		return data, mime, err
+	}
+	picture, err := Decode(data, AsColor)
+	if err != nil {
+		return nil, "", err
+	}
+	return EncodePNG(picture.NRGBA), PNG, nil
+}
