@@ -2,6 +2,7 @@ package codec
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/binary"
 	"fmt"
 	"image"
@@ -174,6 +175,15 @@ func TestFloatsBecomeSRGBOnlyForLinearColours(t *testing.T) {
 		if err != nil || decoded.Pix[0] != c.want || len(decoded.Losses) != c.losses {
 			t.Errorf("%v: got %v, %v", c, decoded, err)
 		}
+	}
+}
+
+func TestLossyWebPKeepsItsContrast(t *testing.T) {
+	// convert -size 16x16 xc:'rgb(250,20,20)' -quality 95 red.webp
+	data, _ := base64.StdEncoding.DecodeString("UklGRkAAAABXRUJQVlA4IDQAAAAQAgCdASoQABAAAIAIJaACdLoB+AH6AAPIAP77sCv/omcjne7/pK3/+qO0Xyi+f/qdAAAA")
+	decoded, err := Decode(data, AsColor)
+	if err != nil || decoded.Pix[0] < 247 || decoded.Pix[1] > 23 {
+		t.Errorf("got %v, %v", decoded, err)
 	}
 }
 

@@ -57,7 +57,7 @@ var formats = []format{
 	{[]string{"GIF8"}, byLibrary(gif.DecodeConfig, gif.Decode, maxPixelsPerByte)},
 	{[]string{"BM"}, byLibrary(bmp.DecodeConfig, bmp.Decode, 8)},
 	{[]string{"II*\x00", "MM\x00*"}, byLibrary(tiff.DecodeConfig, tiff.Decode, maxPixelsPerByte)},
-	{[]string{"RIFF"}, byLibrary(webp.DecodeConfig, webp.Decode, maxPixelsPerByte)},
+	{[]string{"RIFF"}, byLibrary(webp.DecodeConfig, decodeWebP, maxPixelsPerByte)},
 	{[]string{ddsSignature}, decodeDDS},
 	{[]string{"\x76\x2f\x31\x01"}, decodeEXR},
 	{[]string{"#?"}, decodeHDR},
