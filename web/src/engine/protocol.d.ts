@@ -3,7 +3,7 @@
 /** The functions that wasm/main.go exports. */
 export type Call = "open" | "models" | "convert";
 
-export type Request = { module: WebAssembly.Module } | { call: Call; json: string; files?: File[] };
+export type Request = { module: WebAssembly.Module; memoryBytes: number } | { call: Call; json: string; files?: File[] };
 
 /** `reply` is JSON, and `memory` is the size of the worker's memory in bytes. */
 export type Reply = { reply: string; outputs: File[]; memory: number };

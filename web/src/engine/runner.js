@@ -2,8 +2,8 @@ import { loadProgram } from "./program.js";
 
 /** @import { Answer, Call, Reply, Request } from "./protocol.js" */
 
-// WebAssembly never gives memory back, so a worker that has grown past this is replaced. It includes the
-// untouched ballast of wasm/memory.go.
+// A worker starts with this much. WebAssembly never gives memory back, so one that has grown further is replaced.
+// It includes the untouched ballast of wasm/memory.go.
 const MOST_MEMORY_KEPT = 256 << 20;
 
 /** The end of a worker in the middle of a call. */
@@ -43,7 +43,7 @@ export class Runner {
     const { module, script } = await loadProgram();
     if (this.#stopped) return;
     this.#worker = new Worker(script, { name: "meshferry" });
-    await this.#exchange({ module });
+    await this.#exchange({ module, memoryBytes: MOST_MEMORY_KEPT });
   }
 
   /**

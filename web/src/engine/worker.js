@@ -4,6 +4,8 @@ import { FileStore } from "./file-store.js";
 
 /** @import { Answer, Call, Request } from "./protocol.js" */
 
+const WASM_PAGE_BYTES = 64 << 10;
+
 let store = new FileStore([]);
 /** @type {File[]} */
 let outputs = [];
@@ -39,8 +41,20 @@ const host = {
   },
 };
 
-/** @param {WebAssembly.Module} module */
-async function start(module) {
+/**
+ * Go would grow its memory 4 MB at a time, and each step is slow. What it does not touch costs only addresses.
+ * @param {number} bytes
+ */
+function reserve(bytes) {
+  try {
+    memory.grow((bytes - memory.buffer.byteLength) / WASM_PAGE_BYTES);
+  } catch {
+    // A device with less can still convert smaller models.
+  }
+}
+
+/** @param {{ module: WebAssembly.Module, memoryBytes: number }} request */
+async function start({ module, memoryBytes }) {
   Object.assign(globalThis, { meshferryHost: host });
   fs.writeSync = (_, bytes) => {
     printed += new TextDecoder().decode(bytes);
@@ -49,6 +63,7 @@ async function start(module) {
   const go = new Go();
   const instance = await WebAssembly.instantiate(module, go.importObject);
   memory = /** @type {WebAssembly.Memory} */ (instance.exports.mem);
+  reserve(memoryBytes);
   void go.run(instance);
 }
 
@@ -58,7 +73,7 @@ async function start(module) {
  */
 async function handle(request) {
   if ("module" in request) {
-    await start(request.module);
+    await start(request);
     return { reply: "{}", outputs, memory: 0 };
   }
   if (request.files) store = new FileStore(request.files);
