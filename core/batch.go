@@ -84,6 +84,9 @@ func (b *Batch) Models(options Options) []Model {
 	return models
 }
 
+// hasSeveralModels counts first, because a draw is at most two files and pairing reads every capture.
+func (b *Batch) hasSeveralModels() bool { return len(b.sources()) > 2 || len(b.draws()) > 1 }
+
 func (b *Batch) findSources() []string {
 	readable := map[string]bool{}
 	for _, file := range b.files.Given() {

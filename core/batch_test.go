@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"testing"
@@ -22,6 +23,31 @@ func TestFilesGroupIntoModelsWithDistinctNames(t *testing.T) {
 	}
 	if combined := batch.Models(Options{Combine: true}); len(combined) != 1 || len(combined[0].Sources) != len(want) {
 		t.Errorf("combined %v", combined)
+	}
+}
+
+// watched notes which captures are opened.
+type watched struct {
+	fs.FS
+	opened map[string]bool
+}
+
+func (w watched) Open(name string) (fs.File, error) {
+	if strings.HasSuffix(name, ".csv") {
+		w.opened[name] = true
+	}
+	return w.FS.Open(name)
+}
+
+// Each of the page's workers opens the batch for itself, and must not read all of it for one model.
+func TestConvertingOneCaptureReadsNoOther(t *testing.T) {
+	files := watched{filesOf("a.csv", triangleCSV, "b.csv", triangleCSV, "c.csv", triangleCSV), map[string]bool{}}
+	batch := Open(files)
+	if result := batch.Convert(Model{Name: "b", Sources: []string{"b.csv"}}, Options{}); result.Error != nil {
+		t.Fatal(result.Error)
+	}
+	if len(files.opened) != 1 {
+		t.Errorf("opened %v", files.opened)
 	}
 }
 

@@ -18,7 +18,7 @@ func (c *conversion) assigner() texture.Assigner {
 // spareImages returns the images that were offered for this model, without those that it names itself.
 // A folder of them counts only for a model that names none, since packs share such folders.
 func (c *conversion) spareImages(used []string) (spare []string) {
-	if !c.options.Combine && len(c.draws()) > 1 {
+	if !c.options.Combine && c.hasSeveralModels() {
 		return nil
 	}
 	for _, image := range c.offered() {

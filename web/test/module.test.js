@@ -67,6 +67,28 @@ describe("convert", () => {
     assert.deepEqual(outcomes[2], ["fine", "fine.glb"]);
   });
 
+  test("keeps a worker that has grown while models wait, and ends it afterwards", async (t) => {
+    const boast = "{ const post = postMessage; postMessage = (answer, ...rest) => post(answer.reply ? { ...answer, memory: 2 ** 31 } : answer, ...rest); }";
+    const page = await openBlank(open, t, { intercept: (name) => (name === "meshferry-worker.js" ? boast + readFileSync(join(DIST, name)) : undefined) });
+    const files = await makeFiles(page, Object.fromEntries(Array.from({ length: 20 }, (_, at) => [`${at}.csv`, squareCsv()])));
+    const converters = await page.evaluate(async (files) => {
+      const used = new Set();
+      const { postMessage, terminate } = Worker.prototype;
+      Worker.prototype.postMessage = function (request) {
+        if (request.call === "convert") used.add(this);
+        postMessage.call(this, request);
+      };
+      Worker.prototype.terminate = function () {
+        this.ended = true;
+        terminate.call(this);
+      };
+      await convert(files);
+      return [...used].map(({ ended }) => ended);
+    }, files);
+    assert.ok(converters.length > 0 && converters.length <= 4, `${converters.length} workers converted`);
+    assert.ok(converters.every(Boolean));
+  });
+
   test("tries again after the wasm could not be loaded", async (t) => {
     let broken = true;
     const page = await openBlank(open, t, { intercept: (name) => (broken && name.endsWith(".wasm") ? "<h1>Proxy error</h1>" : undefined) });

@@ -56,7 +56,7 @@ export function schedule(task, { signal: outer, urgent }) {
 
 function dispatch() {
   while (busy < MOST_RUNNERS && waiting.length > 0) {
-    if (!warm?.reusable) warm = new Runner();
+    if (!warm?.alive) warm = new Runner();
     if (waiting.shift()?.(warm)) {
       warm = undefined;
       busy++;
@@ -67,13 +67,17 @@ function dispatch() {
 /** @param {Runner} runner */
 function release(runner) {
   busy--;
-  if (runner.reusable) {
+  if (runner.alive) {
     warm?.stop();
     warm = runner;
-  } else {
-    runner.stop();
   }
   dispatch();
+  // WebAssembly never gives memory back, so a grown worker ends. Not while tasks wait, though: a new one would
+  // look through the whole batch again.
+  if (warm?.hasGrown) {
+    warm.stop();
+    warm = undefined;
+  }
   // Starting again at once would most likely fail again, and the next task would get that failure.
   if (!runner.failedToStart) warmUp();
 }

@@ -2,9 +2,8 @@ import { loadProgram } from "./program.js";
 
 /** @import { Answer, Call, Reply, Request } from "./protocol.js" */
 
-// A worker starts with this much. WebAssembly never gives memory back, so one that has grown further is replaced.
-// It includes the untouched ballast of wasm/memory.go.
-const MOST_MEMORY_KEPT = 256 << 20;
+// Includes the untouched ballast of wasm/memory.go.
+const STARTING_MEMORY = 256 << 20;
 
 /** The end of a worker in the middle of a call. */
 export class Crash extends Error {
@@ -28,8 +27,12 @@ export class Runner {
   /** @type {(reason: unknown) => void} */
   #fail = () => {};
 
-  get reusable() {
-    return !this.#stopped && this.#memory <= MOST_MEMORY_KEPT;
+  get alive() {
+    return !this.#stopped;
+  }
+
+  get hasGrown() {
+    return this.#memory > STARTING_MEMORY;
   }
 
   constructor() {
@@ -43,7 +46,7 @@ export class Runner {
     const { module, script } = await loadProgram();
     if (this.#stopped) return;
     this.#worker = new Worker(script, { name: "meshferry" });
-    await this.#exchange({ module, memoryBytes: MOST_MEMORY_KEPT });
+    await this.#exchange({ module, memoryBytes: STARTING_MEMORY });
   }
 
   /**
