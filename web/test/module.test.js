@@ -68,9 +68,8 @@ describe("convert", () => {
   });
 
   test("keeps a worker that has grown while models wait, and ends it afterwards", async (t) => {
-    const boast = "{ const post = postMessage; postMessage = (answer, ...rest) => post(answer.reply ? { ...answer, memory: 2 ** 31 } : answer, ...rest); }";
-    const page = await openBlank(open, t, { intercept: (name) => (name === "meshferry-worker.js" ? boast + readFileSync(join(DIST, name)) : undefined) });
-    const files = await makeFiles(page, Object.fromEntries(Array.from({ length: 20 }, (_, at) => [`${at}.csv`, squareCsv()])));
+    const page = await openBlank(open, t, { intercept: unreliableWorker });
+    const files = await makeFiles(page, Object.fromEntries(Array.from({ length: 20 }, (_, at) => [`huge${at}.csv`, squareCsv()])));
     const converters = await page.evaluate(async (files) => {
       const used = new Set();
       const { postMessage, terminate } = Worker.prototype;
@@ -87,6 +86,29 @@ describe("convert", () => {
     }, files);
     assert.ok(converters.length > 0 && converters.length <= 4, `${converters.length} workers converted`);
     assert.ok(converters.every(Boolean));
+  });
+
+  test("ends a worker that has grown, not the one that is ready", async (t) => {
+    const page = await openBlank(open, t, { intercept: unreliableWorker });
+    const files = await makeFiles(page, { "huge.csv": squareCsv(), "small.csv": squareCsv() });
+    const converters = await page.evaluate(async ([huge, small]) => {
+      const [held, used] = [Promise.withResolvers(), []];
+      const { postMessage } = Worker.prototype;
+      Worker.prototype.postMessage = function (request) {
+        if (request.call !== "convert") return postMessage.call(this, request);
+        if (request.json.includes("huge")) return held.resolve(() => postMessage.call(this, request));
+        used.push(this);
+        postMessage.call(this, request);
+      };
+      const late = convert([huge]);
+      const proceed = await held.promise;
+      await convert([small]);
+      proceed();
+      await late;
+      await convert([small]);
+      return used.map((worker) => used.indexOf(worker));
+    }, files);
+    assert.deepEqual(converters, [0, 0]);
   });
 
   test("tries again after the wasm could not be loaded", async (t) => {

@@ -67,6 +67,8 @@ function dispatch() {
 /** @param {Runner} runner */
 function release(runner) {
   busy--;
+  // With a worker idle, nothing waits; a grown one must not take its place only to be ended below.
+  if (runner.hasGrown && warm?.alive) runner.stop();
   if (runner.alive) {
     warm?.stop();
     warm = runner;

@@ -73,13 +73,17 @@ export function useBrowser(flags) {
   };
 }
 
-/** An `intercept` that gives the worker two ways to misbehave: a model named "endless" hangs it, and "fatal" crashes it. */
+/** An `intercept` that makes the worker misbehave: a model named "endless" hangs it, "fatal" crashes it, and "huge" grows it. */
 export function unreliableWorker(name) {
   if (name !== "meshferry-worker.js") return undefined;
   const sabotage = ({ data }) => {
     if (data.call !== "convert") return;
     while (data.json.includes("endless"));
     if (data.json.includes("fatal")) globalThis.meshferryHost.calls.convert = function deeper() { return deeper() + 1; };
+    if (data.json.includes("huge")) {
+      const post = globalThis.postMessage.bind(globalThis);
+      globalThis.postMessage = (answer, ...rest) => post(answer.reply ? { ...answer, memory: 2 ** 31 } : answer, ...rest);
+    }
   };
   return `addEventListener("message", ${sabotage});\n${readFileSync(join(DIST, name))}`;
 }
