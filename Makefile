@@ -19,7 +19,7 @@ test: test-go test-web
 
 test-go: $(PACKAGES)
 	go test ./...
-	$(WASM_TEST) ./wasm ./core ./core/internal/mesh ./core/internal/texture/...
+	$(WASM_TEST) ./wasm ./core ./core/internal/build/mesh ./core/internal/pass/texture ./core/internal/codec/raster
 
 test-web: site cli
 	node web/tools/browser.js

@@ -14,7 +14,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
-	"github.com/meshferry/meshferry/core/internal/renderdoc"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc"
 )
 
 // Batch is a set of input files. It is safe for concurrent use.

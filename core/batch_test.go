@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/meshferry/meshferry/core/internal/testkit"
 )
 
 func TestFilesGroupIntoModelsWithDistinctNames(t *testing.T) {
@@ -52,7 +54,7 @@ func TestConvertingOneCaptureReadsNoOther(t *testing.T) {
 }
 
 func TestContentOutranksTheExtension(t *testing.T) {
-	files := filesOf("1.fbx", triangleOBJ, "2.OBJ", triangleCSV, "3.stl", fixture(t, "suzanne/suzanne.fbx"), "4.bin", fixture(t, "suzanne/suzanne.glb"))
+	files := filesOf("1.fbx", triangleOBJ, "2.OBJ", triangleCSV, "3.stl", testkit.Fixture(t, "suzanne/suzanne.fbx"), "4.bin", testkit.Fixture(t, "suzanne/suzanne.glb"))
 	var got []string
 	for _, result := range Convert(files, Options{}) {
 		if result.Error != nil {

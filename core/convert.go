@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"path"
 
+	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/diag"
-	"github.com/meshferry/meshferry/core/internal/edit"
-	"github.com/meshferry/meshferry/core/internal/enginemesh"
 	"github.com/meshferry/meshferry/core/internal/fileset"
-	"github.com/meshferry/meshferry/core/internal/gltf"
-	"github.com/meshferry/meshferry/core/internal/mesh"
-	"github.com/meshferry/meshferry/core/internal/renderdoc"
-	"github.com/meshferry/meshferry/core/internal/repair"
+	"github.com/meshferry/meshferry/core/internal/format/enginemesh"
+	"github.com/meshferry/meshferry/core/internal/format/gltf"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc"
+	"github.com/meshferry/meshferry/core/internal/pass/edit"
+	"github.com/meshferry/meshferry/core/internal/pass/repair"
+	"github.com/meshferry/meshferry/core/internal/pass/texture"
 	"github.com/meshferry/meshferry/core/internal/scene"
-	"github.com/meshferry/meshferry/core/internal/texture"
 )
 
 // Where the stages end on the progress bar.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/scene"
-	"github.com/meshferry/meshferry/core/internal/scenetest"
-	"github.com/meshferry/meshferry/core/internal/vmath"
+	"github.com/meshferry/meshferry/core/internal/testkit"
 )
 
 func TestCorrections(t *testing.T) {
@@ -50,7 +50,7 @@ func TestReportAndProgress(t *testing.T) {
 }
 
 func TestDrawsCombineAsNodesWithTheirOwnImages(t *testing.T) {
-	image := fixture(t, "suzanne/quadrants.png")
+	image := testkit.Fixture(t, "suzanne/quadrants.png")
 	results := Convert(filesOf("wall.csv", triangleCSV, "wall_d.png", image, "fbx_floor.csv", triangleCSV, "textures/floor_e.png", image), Options{Combine: true})
 	s := readBack(t, results)
 	floor, wall := s.Materials()[0], s.Materials()[1]
@@ -61,7 +61,7 @@ func TestDrawsCombineAsNodesWithTheirOwnImages(t *testing.T) {
 }
 
 func TestWhichImagesAModelWithoutAnyGets(t *testing.T) {
-	image := fixture(t, "suzanne/quadrants.png")
+	image := testkit.Fixture(t, "suzanne/quadrants.png")
 	files := filesOf("m/a.obj", triangleOBJ, "m/beside.png", image, "far/given.png", image)
 	for want, results := range map[string][]Result{
 		"m/beside.png":  Convert(files, Options{}, "m/a.obj"),
@@ -79,7 +79,7 @@ func TestAMissingTextureIsListedAndTakenAfterwards(t *testing.T) {
 	if r := Convert(files, Options{})[0]; r.Error != nil || !slices.Equal(r.Report.MissingFiles, []string{`C:\art\Wood.tga`}) {
 		t.Errorf("got %v, missing %v", r.Error, r.Report.MissingFiles)
 	}
-	files["later/wood.png"] = filesOf("x", fixture(t, "suzanne/quadrants.png"))["x"]
+	files["later/wood.png"] = filesOf("x", testkit.Fixture(t, "suzanne/quadrants.png"))["x"]
 	if r := Convert(files, Options{})[0].Report; len(r.MissingFiles) > 0 || r.Counts.Textures != 1 {
 		t.Errorf("got %+v", r)
 	}
@@ -90,7 +90,7 @@ func TestMergedClipsPoseTheCharacterAsBlenderDid(t *testing.T) {
 
 	// A GLB no longer says that its source had Z up.
 	wave := string(Convert(testdata, Options{}, "rig/robot@wave.fbx")[0].Outputs[0].Data)
-	files := filesOf("robot.fbx", fixture(t, "rig/robot.fbx"), "walk.fbx", fixture(t, "rig/walk.fbx"), "robot@wave.glb", wave)
+	files := filesOf("robot.fbx", testkit.Fixture(t, "rig/robot.fbx"), "walk.fbx", testkit.Fixture(t, "rig/walk.fbx"), "robot@wave.glb", wave)
 	checkRobot(t, Convert(files, Options{Combine: true}))
 }
 
@@ -99,7 +99,7 @@ func checkRobot(t *testing.T, results []Result) {
 		Time  float64
 		Bones map[string]vmath.Vec3
 	}
-	if err := json.Unmarshal([]byte(fixture(t, "rig/poses.json")), &truth); err != nil {
+	if err := json.Unmarshal([]byte(testkit.Fixture(t, "rig/poses.json")), &truth); err != nil {
 		t.Fatal(err)
 	}
 	s, report := readBack(t, results), results[0].Report
@@ -112,7 +112,7 @@ func checkRobot(t *testing.T, results []Result) {
 		}
 		for _, moment := range truth[clip.Name] {
 			for bone, want := range moment.Bones {
-				got := scenetest.At(s, clip, moment.Time).World(scenetest.Find(s, "mixamorig:"+bone)).Column(3)
+				got := testkit.At(s, clip, moment.Time).World(testkit.Find(s, "mixamorig:"+bone)).Column(3)
 				if got.Sub(want).Length() > 0.002 {
 					t.Errorf("%s at %.2f s: %s is at %v, want %v", clip.Name, moment.Time, bone, got, want)
 				}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/meshferry/meshferry/core/internal/edit"
+	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/pass/edit"
 	"github.com/meshferry/meshferry/core/internal/scene"
-	"github.com/meshferry/meshferry/core/internal/vmath"
 )
 
 // zToY is a quarter turn about X, which takes Z to Y and Y to -Z.

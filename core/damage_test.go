@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/meshferry/meshferry/core/internal/testkit"
 )
 
 var everyPath = []Options{
@@ -19,7 +21,7 @@ var everyPath = []Options{
 // smallModels returns the fixtures that are quick to convert many times.
 func smallModels(t testing.TB) (names []string) {
 	err := fs.WalkDir(testdata, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err == nil && formatByExtension(name) != nil && len(fixture(t, name)) < 50_000 {
+		if err == nil && formatByExtension(name) != nil && len(testkit.Fixture(t, name)) < 50_000 {
 			names = append(names, name)
 		}
 		return err
@@ -72,14 +74,14 @@ func TestDamagedFilesConvertOrAreRefused(t *testing.T) {
 	for _, name := range smallModels(t) {
 		r := rand.New(rand.NewPCG(8, uint64(len(name))))
 		for i := range 24 {
-			checkOutcome(t, path.Base(name), damage(r, []byte(fixture(t, name))), everyPath[i%len(everyPath)])
+			checkOutcome(t, path.Base(name), damage(r, []byte(testkit.Fixture(t, name))), everyPath[i%len(everyPath)])
 		}
 	}
 }
 
 func FuzzConvert(f *testing.F) {
 	for i, name := range smallModels(f) {
-		f.Add([]byte(fixture(f, name)), uint8(i))
+		f.Add([]byte(testkit.Fixture(f, name)), uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {
 		checkOutcome(t, "model.obj", data, everyPath[int(choice)%len(everyPath)])

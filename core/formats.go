@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
-	"github.com/meshferry/meshferry/core/internal/enginemesh"
-	"github.com/meshferry/meshferry/core/internal/fbx"
 	"github.com/meshferry/meshferry/core/internal/fileset"
-	"github.com/meshferry/meshferry/core/internal/gltf"
-	"github.com/meshferry/meshferry/core/internal/obj"
-	"github.com/meshferry/meshferry/core/internal/ply"
-	"github.com/meshferry/meshferry/core/internal/renderdoc"
+	"github.com/meshferry/meshferry/core/internal/format/enginemesh"
+	fbx "github.com/meshferry/meshferry/core/internal/format/fbx/read"
+	"github.com/meshferry/meshferry/core/internal/format/gltf"
+	"github.com/meshferry/meshferry/core/internal/format/obj"
+	"github.com/meshferry/meshferry/core/internal/format/ply"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc"
+	"github.com/meshferry/meshferry/core/internal/format/stl"
 	"github.com/meshferry/meshferry/core/internal/scene"
-	"github.com/meshferry/meshferry/core/internal/stl"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
-	"github.com/meshferry/meshferry/core/internal/gltf"
+	"github.com/meshferry/meshferry/core/internal/format/gltf"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -25,15 +25,6 @@ func filesOf(entries ...string) fstest.MapFS {
 		files[entries[i]] = &fstest.MapFile{Data: []byte(entries[i+1])}
 	}
 	return files
-}
-
-func fixture(t testing.TB, name string) string {
-	t.Helper()
-	data, err := os.ReadFile("../testdata/" + name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
 }
 
 // readBack returns the scene in the GLB of the only result.

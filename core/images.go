@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/meshferry/meshferry/core/internal/edit"
 	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/pass/edit"
+	"github.com/meshferry/meshferry/core/internal/pass/texture"
 	"github.com/meshferry/meshferry/core/internal/scene"
-	"github.com/meshferry/meshferry/core/internal/texture"
 )
 
 func (c *conversion) assigner() texture.Assigner {

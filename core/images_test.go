@@ -5,11 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/meshferry/meshferry/core/internal/texture/codec"
+	"github.com/meshferry/meshferry/core/internal/codec/raster"
+	"github.com/meshferry/meshferry/core/internal/testkit"
 )
 
 func TestWhereOfferedImagesGo(t *testing.T) {
-	image := fixture(t, "suzanne/quadrants.png")
+	image := testkit.Fixture(t, "suzanne/quadrants.png")
 	twoMaterials := "mtllib two.mtl\nusemtl Body\n" + triangleOBJ + "usemtl Hair\nf 3/1 2/1 1/1\n"
 	files := filesOf(
 		"d1/mesh.csv", triangleCSV, "d1/albedo.png", image, "d2/mesh.csv", triangleCSV, "d2/albedo.png", image,
@@ -47,7 +48,7 @@ func TestEveryImageOfAnOpenGLCaptureEndsTheSameWayUp(t *testing.T) {
 	var first string
 	for _, name := range []string{"rgba8.tga", "rgba8.exr", "rgba8.dds", "bc1.dds"} {
 		s := readBack(t, Convert(testdata, Options{}, "renderdoc/gl_list_vsin.csv", "renderdoc/images/gl_tex_"+name))
-		picture, err := codec.Decode(s.Images()[0].Data, codec.AsColor)
+		picture, err := raster.Decode(s.Images()[0].Data, raster.AsColor)
 		if err != nil {
 			t.Fatal(err)
 		}

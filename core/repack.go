@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
-	"github.com/meshferry/meshferry/core/internal/gltf"
-	"github.com/meshferry/meshferry/core/internal/repair"
+	"github.com/meshferry/meshferry/core/internal/format/gltf"
+	"github.com/meshferry/meshferry/core/internal/pass/repair"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 

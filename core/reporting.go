@@ -1,6 +1,6 @@
 package core
 
-import "github.com/meshferry/meshferry/core/internal/vmath"
+import "github.com/meshferry/meshferry/core/internal/base/vmath"
 
 // report has empty lists rather than nil ones, so that JSON has arrays.
 func (c *conversion) report() Report {

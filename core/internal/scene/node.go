@@ -2,7 +2,7 @@
 // space (metres, Y up, +Z front, counter-clockwise fronts, V from the top). Sharing is by pointer.
 package scene
 
-import "github.com/meshferry/meshferry/core/internal/vmath"
+import "github.com/meshferry/meshferry/core/internal/base/vmath"
 
 // Scene is one model. Every node has one parent at most, and there are no cycles.
 type Scene struct {

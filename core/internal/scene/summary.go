@@ -3,7 +3,7 @@ package scene
 import (
 	"math"
 
-	"github.com/meshferry/meshferry/core/internal/vmath"
+	"github.com/meshferry/meshferry/core/internal/base/vmath"
 )
 
 // Counts says how much a model holds. Geometry that several nodes show counts once.

@@ -3,7 +3,7 @@ package scene
 import (
 	"slices"
 
-	"github.com/meshferry/meshferry/core/internal/vmath"
+	"github.com/meshferry/meshferry/core/internal/base/vmath"
 )
 
 // Descendants lists the roots and all below them, depth first, parents before children.

@@ -1,0 +1,152 @@
+package gltf
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/scene"
+	"github.com/meshferry/meshferry/core/internal/testkit"
+)
+
+func TestSceneSurvivesRoundTrip(t *testing.T) {
+	var outputs []scene.File
+	for _, container := range []Container{Binary, Embedded, Separate} {
+		files := mustWrite(t, fullScene(), fmt.Sprint("full ", container), container)
+		outputs = append(outputs, files...)
+		if container == Separate { // the reader leaves image files to the texture pass
+			files, _ = mustRepack(t, files, Binary)
+		}
+		var log diag.Log
+		s, err := Read(setOf(files), files[0].Name, &log)
+		if err != nil {
+			t.Fatal(err)
+		}
+		testkit.Warns(t, &log)
+		sameScenes(t, s, fullScene())
+	}
+	testkit.Validate(t, append(outputs, mustWrite(t, &scene.Scene{}, "empty", Binary)...)...)
+}
+
+func TestSharedDataIsWrittenOnce(t *testing.T) {
+	a := mustLoad(t, mustWrite(t, fullScene(), "m", Binary))
+	primitives, samplers := a.Meshes[0].Primitives, a.Animations[0].Samplers
+	testkit.Equal(t, geometryKey(&primitives[0]) == geometryKey(&primitives[1]), "true")
+	testkit.Equal(t, samplers[0].Input == samplers[2].Input, "true")
+	testkit.Equal(t, []int{len(a.Images), len(a.Textures), len(a.Samplers)}, "[1 2 1]")
+}
+
+func TestMorphTargetsTakeTheSmallestForm(t *testing.T) {
+	a := mustLoad(t, mustWrite(t, fullScene(), "m", Binary))
+	var forms []string
+	for _, target := range a.Meshes[0].Primitives[0].Targets {
+		def := a.accessor(target["POSITION"])
+		forms = append(forms, fmt.Sprint(def.Sparse != nil, def.BufferView.set(), target["NORMAL"].set(), def.Min, def.Max))
+	}
+	testkit.Equal(t, forms, "[true false true [0 0 0] [4 5 6] false true true [1 -1 2] [1 -1 2] false false true [0 0 0] [0 0 0]]")
+}
+
+func TestIndicesAvoidTheRestartValue(t *testing.T) {
+	for vertexCount, want := range map[int]whole{65535: typeUint16, 65536: typeUint32} {
+		a := mustLoad(t, mustWrite(t, showing(grid(vertexCount)), "m", Binary))
+		accessor := a.Meshes[0].Primitives[0].Indices
+		if indices, _ := a.indices(accessor); a.accessor(accessor).ComponentType != want || !slices.Equal(indices, grid(vertexCount).Indices) {
+			t.Errorf("%d vertices have wrong indices, of type %d", vertexCount, a.accessor(accessor).ComponentType)
+		}
+	}
+}
+
+func TestJointsWidenPast255(t *testing.T) {
+	for highest, want := range map[float32]whole{255: typeUint8, 256: typeUint16} {
+		g := fullGeometry()
+		g.Values(scene.Joints, 0)[4] = highest
+		a := mustLoad(t, mustWrite(t, showing(g), "m", Binary))
+		accessor := a.Meshes[0].Primitives[0].Attributes["JOINTS_0"]
+		if joints, _ := a.floats(accessor); a.accessor(accessor).ComponentType != want || joints[4] != highest {
+			t.Errorf("joint %v was written as %v of type %d", highest, joints[4], a.accessor(accessor).ComponentType)
+		}
+	}
+}
+
+func TestSideFilesHaveSafeDistinctNames(t *testing.T) {
+	s, m := showing(grid(3)), scene.NewMaterial("")
+	s.Primitives()[0].Material = m
+	for slot, name := range []string{"../a b.tga", "A B.png", "", `c:\#1%?.jpg`} {
+		m.Textures[slot] = &scene.Texture{Image: &scene.Image{Name: name, Data: pixel(0, 0, byte(slot)), MIME: "image/png"}}
+	}
+	files := mustWrite(t, s, "é", Separate)
+	var names, uris []string
+	for _, file := range files {
+		names = append(names, file.Name)
+	}
+	for _, image := range mustLoad(t, files).Images {
+		uris = append(uris, image.URI)
+	}
+	testkit.Equal(t, names, "[é.gltf é_a b.png é_A B_2.png é.png é_c__#1%_.png é.bin]")
+	testkit.Equal(t, uris, "[%C3%A9_a%20b.png %C3%A9_A%20B_2.png %C3%A9.png %C3%A9_c__%231%25_.png]")
+	testkit.Validate(t, files...)
+}
+
+func TestImageOfAnExtensionRequiresIt(t *testing.T) {
+	s, m := showing(grid(3)), scene.NewMaterial("")
+	s.Primitives()[0].Material = m
+	m.Textures[scene.BaseColorSlot] = &scene.Texture{Image: &scene.Image{Data: []byte("ktx"), MIME: "image/ktx2"}}
+	files := mustWrite(t, s, "m", Binary)
+	testkit.Equal(t, member(t, files, "textures"), `[{"extensions":{"KHR_texture_basisu":{"source":0}}}]`)
+	testkit.Equal(t, member(t, files, "extensionsRequired"), `["KHR_texture_basisu"]`)
+}
+
+func TestExtrasThatCannotBeWrittenAreNamed(t *testing.T) {
+	s := showing(grid(3))
+	s.Roots[0].Extras = struct{ X float64 }{math.NaN()}
+	var log diag.Log
+	files, _ := Write(s, "m", Binary, &log)
+	testkit.Warns(t, &log, "extras-dropped")
+	testkit.Equal(t, bytes.Contains(files[0].Data, []byte("extras")), "false")
+}
+
+func level(meshes, vertices int) *scene.Scene {
+	geometries := make([]*scene.Geometry, meshes)
+	for i := range geometries {
+		geometries[i] = grid(vertices)
+	}
+	s := showing(geometries...)
+	for i, node := range s.Roots {
+		node.Translation, node.Rotation = vmath.Vec3{float64(i%100) / 7, 0.3, float64(i) / 1300}, vmath.AxisAngle(vmath.Vec3{0, 1, 0}, float64(i))
+	}
+	return s
+}
+
+func benchmarkSizes(b *testing.B, run func(b *testing.B, s *scene.Scene)) {
+	for _, size := range [][2]int{{1, 500_000}, {2000, 100}, {50_000, 8}} {
+		b.Run(fmt.Sprintf("%dx%d", size[0], size[1]), func(b *testing.B) {
+			b.ReportAllocs()
+			run(b, level(size[0], size[1]))
+		})
+	}
+}
+
+func BenchmarkWrite(b *testing.B) {
+	benchmarkSizes(b, func(b *testing.B, s *scene.Scene) {
+		for b.Loop() {
+			mustWrite(b, s, "m", Binary)
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	benchmarkSizes(b, func(b *testing.B, s *scene.Scene) { format.Benchmark(b, mustWrite(b, s, "m", Binary)[0].Data) })
+}
+
+func BenchmarkRepack(b *testing.B) {
+	benchmarkSizes(b, func(b *testing.B, s *scene.Scene) {
+		files := mustWrite(b, s, "m", Embedded)
+		for b.Loop() {
+			mustRepack(b, files, Binary)
+		}
+	})
+}
