@@ -3,6 +3,7 @@ package core
 import (
 	"bytes"
 
+	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
 )
 
@@ -14,7 +15,7 @@ const (
 )
 
 // exportAdvice says, for files that people will try, how to get one that can be read.
-var exportAdvice = map[string]string{
+var exportAdvice = map[string]diag.Template{
 	".blend": "a Blender file cannot be read; in Blender, use File > Export > glTF 2.0 or FBX",
 	".max":   "a 3ds Max scene cannot be read; in 3ds Max, use File > Export and choose FBX",
 	".c4d":   "a Cinema 4D scene cannot be read; in Cinema 4D, use File > Export and choose FBX or glTF",
@@ -30,7 +31,7 @@ var exportAdvice = map[string]string{
 }
 
 // adviceFor also knows a few files that have been given another extension.
-func adviceFor(file string, head []byte) string {
+func adviceFor(file string, head []byte) diag.Template {
 	has := func(prefix string) bool { return bytes.HasPrefix(head, []byte(prefix)) }
 	switch known := exportAdvice[fileset.Extension(file)]; {
 	case known != "":

@@ -88,30 +88,32 @@ func (b *Batch) Models(options Options) []Model {
 func (b *Batch) hasSeveralModels() bool { return len(b.sources()) > 2 || len(b.draws()) > 1 }
 
 func (b *Batch) findSources() []string {
-	readable := map[string]bool{}
+	bestRank := map[string]rank{}
 	for _, file := range b.files.Given() {
-		if formatByExtension(file.Path) != nil {
-			readable[withoutExtension(file.Path)] = true
+		if known, name := readerByExtension(file.Path), withoutExtension(file.Path); known != nil {
+			bestRank[name] = max(bestRank[name], known.rank)
 		}
 	}
 	var sources []string
 	for _, file := range b.files.Given() {
-		// A .blend beside its own export is no news to anybody.
-		if isExported := readable[withoutExtension(file.Path)]; b.isSource(file, isExported) {
+		if b.isSource(file, bestRank[withoutExtension(file.Path)]) {
 			sources = append(sources, file.Path)
 		}
 	}
 	return sources
 }
 
-func (b *Batch) isSource(file fileset.File, isExported bool) bool {
-	extension := fileset.Extension(file.Path)
+// isSource takes the best rank among the files of the same name: a scene beside its own export is no news to anybody.
+func (b *Batch) isSource(file fileset.File, best rank) bool {
+	extension, known := fileset.Extension(file.Path), readerByExtension(file.Path)
 	isSideFile := fileset.IsImage(file.Path) || extension == ".mtl" || extension == ".bin"
 	switch {
-	case file.Err != nil || formatByExtension(file.Path) != nil:
+	case file.Err != nil:
 		return true
+	case known != nil:
+		return file.Named() || known.rank == best
 	case exportAdvice[extension] != "":
-		return file.Named() || !isExported
+		return file.Named() || best == unread
 	case fileset.IsImage(file.Path):
 		return false
 	}
@@ -137,7 +139,7 @@ func withoutExtension(file string) string { return strings.TrimSuffix(file, path
 // pair groups sources, in their order, so that a VS Output follows its VS Input and all else stands alone.
 func (b *Batch) pair(sources []string) [][]string {
 	captures := slices.DeleteFunc(slices.Clone(sources), func(source string) bool {
-		known := formatByExtension(source)
+		known := readerByExtension(source)
 		return known != nil && known.name != csvFormat || b.faults[source] != nil
 	})
 	drawOf := map[string][]string{}
@@ -160,9 +162,9 @@ func (b *Batch) pair(sources []string) [][]string {
 }
 
 func (b *Batch) noModel() error {
-	where := "the files given"
+	var where any = diag.Say("the files given")
 	if inputs := slices.DeleteFunc(slices.Clone(b.inputs), func(input string) bool { return input == "." }); len(inputs) > 0 {
-		where = diag.QuoteList(inputs)
+		where = diag.Names(inputs)
 	}
-	return diag.Errorf(diag.CodeEmpty, "found no model to convert in %s; %s", where, readableFormats)
+	return diag.Errorf(diag.CodeEmpty, "found no model to convert in %v; %v", where, readableFormats())
 }

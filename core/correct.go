@@ -12,8 +12,8 @@ import (
 // zToY is a quarter turn about X, which takes Z to Y and Y to -Z.
 var zToY = vmath.Mat4{0: 1, 6: -1, 9: 1, 15: 1}
 
-// correct applies the options that change geometry. The mirror's axis is one of the upright model.
-func (c *conversion) correct(s *scene.Scene) {
+// changeSpace scales, turns and mirrors. The mirror's axis is one of the upright model.
+func (c *conversion) changeSpace(s *scene.Scene) {
 	o := &c.options
 	axes := vmath.Identity
 	if o.Mirror != "" {
@@ -23,13 +23,17 @@ func (c *conversion) correct(s *scene.Scene) {
 		axes = axes.Mul(zToY)
 	}
 	edit.Rebase(s, axes, cmp.Or(o.Scale, 1))
-	if o.FlipWinding {
-		edit.FlipWinding(s)
-	}
-	if o.DoubleSided {
-		edit.ShowBacks(s)
-	}
-	if o.MaxInfluences > 0 {
-		edit.LimitInfluences(s, o.MaxInfluences, &c.log)
+}
+
+// turnsV tells whether V is to be the other way than the reader gives it. A capture's reader has the option
+// already, since its default depends on the graphics API.
+func (c *conversion) turnsV(source string) bool {
+	from := c.readerOf[source]
+	return from.name != csvFormat && c.options.FlipV == map[bool]string{true: "no", false: "yes"}[from.flipsV]
+}
+
+func (c *conversion) flipV(part edit.Part) {
+	if c.turnsV(part.File) {
+		edit.FlipV(part.Scene)
 	}
 }

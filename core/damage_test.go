@@ -21,7 +21,7 @@ var everyPath = []Options{
 // smallModels returns the fixtures that are quick to convert many times.
 func smallModels(t testing.TB) (names []string) {
 	err := fs.WalkDir(testdata, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err == nil && formatByExtension(name) != nil && len(testkit.Fixture(t, name)) < 50_000 {
+		if err == nil && readerByExtension(name) != nil && len(testkit.Fixture(t, name)) < 50_000 {
 			names = append(names, name)
 		}
 		return err

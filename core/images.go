@@ -31,7 +31,7 @@ func (c *conversion) spareImages(used []string) (spare []string) {
 
 // addLooseImages gives the parts the images that no model file names: those that were offered and, to a part
 // with no materials of its own, those that lie with it.
-func (c *conversion) addLooseImages(parts []edit.Part, formatOf map[string]*format) {
+func (c *conversion) addLooseImages(parts []edit.Part) {
 	var used []string
 	for _, part := range parts {
 		used = append(used, locatedFiles(part.Scene)...)
@@ -45,14 +45,14 @@ func (c *conversion) addLooseImages(parts []edit.Part, formatOf map[string]*form
 		s, home := part.Scene, path.Dir(part.File)
 		c.log.File = part.File
 		var beside []string
-		if (formatOf[part.File].name == csvFormat || len(s.Materials()) == 0) && hasUVs(s) && (len(spare) == 0 || len(parts) > 1) {
+		if (c.readerOf[part.File].name == csvFormat || len(s.Materials()) == 0) && hasUVs(s) && (len(spare) == 0 || len(parts) > 1) {
 			beside = c.files.ImagesWith(part.File)
 		}
 		given := slices.DeleteFunc(slices.Concat(shares.Own(part.File), shares.Common()), func(image string) bool {
 			return liesWithAnother(image, home, homes)
 		})
 		// glTF's default material is metal, which only a glTF file can have meant.
-		if formatOf[part.File].name != gltfFormat || len(given)+len(beside) > 0 {
+		if c.readerOf[part.File].name != gltfFormat || len(given)+len(beside) > 0 {
 			edit.EnsureMaterials(s)
 		}
 		if hasUVs(s) {
@@ -109,12 +109,13 @@ func hasUVs(s *scene.Scene) bool {
 }
 
 func (c *conversion) applyTextureOption(s *scene.Scene) error {
-	if len(c.options.Texture) > 0 {
-		edit.EnsureMaterials(s)
-		if err := c.assigner().Apply(s.Materials(), c.model.Sources[0]); err != nil {
-			return err
-		}
-	}
+	edit.EnsureMaterials(s)
+	return c.assigner().Apply(s.Materials(), c.model.Sources[0])
+}
+
+func (c *conversion) bakeTextures(s *scene.Scene) {
 	texture.TurnBlockImages(c.fromOpenGL, c.files)
-	return nil
+	c.log.Stage(readingEnds, texturesEnd)
+	texture.Bake(s, c.files, c.options.MaxTextureSize, &c.log)
+	c.log.Stage(texturesEnd, 1)
 }

@@ -5,17 +5,19 @@ import "github.com/meshferry/meshferry/core/internal/optionspec"
 // Options says how to convert. The zero value of every field is its default.
 //
 // The tags are the one definition of each option: the command makes its flags from them, and the page
-// its controls. `json` is the name in JavaScript, and in kebab case the flag. `for` limits an option to
-// models with a RenderDoc capture (csv), an FBX or glTF file (fbx, gltf) or a skin (skin), or to
-// .mesh output (mesh).
+// its controls. `json` is the name in JavaScript, and in kebab case the flag. `inputs` and `outputs`
+// limit an option to some formats, and `needs` to models that have some of what the report counts.
+// `group` starts a heading, which holds until the next.
 type Options struct {
-	// Format is "glb", "gltf", "gltf-separate" or "mesh".
-	Format string `json:"format,omitempty" label:"Format" choices:"glb,gltf,gltf-separate,mesh" help:"Output format; gltf is one file with data URIs"`
+	// Format is the name of one of [OutputFormats]. The default is "glb".
+	Format string `json:"format,omitempty" group:"Output" label:"Format" choices:"FORMATS" help:"Output format; gltf is one file with data URIs"`
 	// Combine makes one model of all inputs.
 	Combine bool `json:"combine,omitempty" label:"Combine" help:"Make one model of all inputs"`
+	// MeshLayout is the layout of .mesh output: "basic", "named" or "normals".
+	MeshLayout string `json:"meshLayout,omitempty" label:"Layout" outputs:"mesh" choices:"basic,named,normals" help:"Layout of .mesh output"`
 
 	// Scale multiplies all lengths, after the file's own unit.
-	Scale float64 `json:"scale,omitempty" label:"Scale" above:"0" help:"Multiply all lengths, after the file's own unit"`
+	Scale float64 `json:"scale,omitempty" group:"Corrections" label:"Scale" above:"0" help:"Multiply all lengths, after the file's own unit"`
 	// Up is the axis that points up in the model as read: "y" or "z".
 	Up string `json:"up,omitempty" label:"Up axis" choices:"y,z" help:"The axis that points up in the model as read"`
 	// Mirror negates "x", "y" or "z" and keeps faces outward.
@@ -29,34 +31,31 @@ type Options struct {
 
 	// Texture assigns image files to material slots. A key is a slot such as "baseColor", or
 	// "MATERIAL:SLOT" for one material. The file "none" empties the slot.
-	Texture map[string]string `json:"texture,omitempty" label:"Textures" value:"[MATERIAL:]SLOT=FILE" keys:"baseColor,metallicRoughness,normal,occlusion,emissive,opacity,roughness,metallic" help:"Put an image, or none, in a material slot"`
+	Texture map[string]string `json:"texture,omitempty" group:"Textures" label:"Textures" value:"[MATERIAL:]SLOT=FILE" keys:"baseColor,metallicRoughness,normal,occlusion,emissive,opacity,roughness,metallic" help:"Put an image, or none, in a material slot"`
 	// MaxTextureSize shrinks images whose longer side has more pixels.
 	MaxTextureSize int `json:"maxTextureSize,omitempty" label:"Largest texture" above:"0" help:"Shrink images whose longer side has more pixels"`
 
 	// Preset converts the handedness, up axis and unit of "unity" or "unreal" captures.
-	Preset string `json:"preset,omitempty" label:"Engine preset" for:"csv" choices:",unity,unreal" help:"Convert the handedness, up axis and unit of that engine's captures"`
+	Preset string `json:"preset,omitempty" group:"Captures" label:"Engine preset" inputs:"csv" choices:",unity,unreal" help:"Convert the handedness, up axis and unit of that engine's captures"`
 	// Column gives roles to a capture's attributes, such as {"normal": "ATTRIBUTE2"}. The name "none"
 	// leaves the role empty.
-	Column map[string]string `json:"column,omitempty" label:"Columns" for:"csv" value:"ROLE=NAME" keys:"position,normal,tangent,uv0,uv1,uv2,uv3,uv4,uv5,uv6,uv7,color0,color1,color2,color3,joints,weights" help:"Take a role from the named attribute of a capture, or from none"`
+	Column map[string]string `json:"column,omitempty" label:"Columns" inputs:"csv" value:"ROLE=NAME" keys:"position,normal,tangent,uv0,uv1,uv2,uv3,uv4,uv5,uv6,uv7,color0,color1,color2,color3,joints,weights" help:"Take a role from the named attribute of a capture, or from none"`
 	// Topology is how a capture's rows join: "auto", "triangles", "strip", "fan", "lines", "line-strip" or "points".
-	Topology string `json:"topology,omitempty" label:"Topology" for:"csv" choices:"auto,triangles,strip,fan,lines,line-strip,points" help:"How the rows of a capture join"`
+	Topology string `json:"topology,omitempty" label:"Topology" inputs:"csv" choices:"auto,triangles,strip,fan,lines,line-strip,points" help:"How the rows of a capture join"`
 	// UVScale multiplies a capture's texture coordinates.
-	UVScale float64 `json:"uvScale,omitempty" label:"UV scale" for:"csv" above:"0" help:"Multiply the UVs of a capture that stores them as integers"`
+	UVScale float64 `json:"uvScale,omitempty" label:"UV scale" inputs:"csv" above:"0" help:"Multiply the UVs of a capture that stores them as integers"`
 	// FOV is the vertical field of view, in degrees, that unprojects a VS Output.
-	FOV float64 `json:"fov,omitempty" label:"Field of view" for:"csv" value:"DEGREES" above:"0" below:"180" help:"Vertical field of view that unprojects a VS Output"`
+	FOV float64 `json:"fov,omitempty" label:"Field of view" inputs:"csv" value:"DEGREES" above:"0" below:"180" help:"Vertical field of view that unprojects a VS Output"`
 	// Aspect is the width of the view over its height, for the same purpose.
-	Aspect float64 `json:"aspect,omitempty" label:"Aspect" for:"csv" above:"0" help:"Width over height of the view that unprojects a VS Output"`
+	Aspect float64 `json:"aspect,omitempty" label:"Aspect" inputs:"csv" above:"0" help:"Width over height of the view that unprojects a VS Output"`
 
 	// FPS is the rate at which FBX animation is sampled. The default is the file's frame rate.
-	FPS float64 `json:"fps,omitempty" label:"Frames per second" for:"fbx" above:"0" below:"10000" help:"Sample FBX animation at this rate instead of the file's"`
+	FPS float64 `json:"fps,omitempty" group:"Animation" label:"Frames per second" inputs:"fbx" above:"0" below:"10000" help:"Sample FBX animation at this rate instead of the file's"`
 	// MaxInfluences keeps only so many of the strongest joints of each vertex.
-	MaxInfluences int `json:"maxInfluences,omitempty" label:"Most influences" for:"skin" above:"0" help:"Keep only so many of the strongest joints of each vertex"`
+	MaxInfluences int `json:"maxInfluences,omitempty" label:"Most influences" needs:"joints" above:"0" help:"Keep only so many of the strongest joints of each vertex"`
 
 	// Rebuild takes a glTF file through the scene model, which repairs it, instead of repacking it unchanged.
-	Rebuild bool `json:"rebuild,omitempty" label:"Rebuild" for:"gltf" help:"Rebuild and repair glTF instead of repacking it unchanged"`
-
-	// MeshLayout is the layout of .mesh output: "basic", "named" or "normals".
-	MeshLayout string `json:"meshLayout,omitempty" label:"Layout" for:"mesh" choices:"basic,named,normals" help:"Layout of .mesh output"`
+	Rebuild bool `json:"rebuild,omitempty" group:"Reading" label:"Rebuild" inputs:"gltf" help:"Rebuild and repair glTF instead of repacking it unchanged"`
 
 	// OnProgress, if set, receives the share of one model's conversion that is done, from 0 to 1.
 	OnProgress func(done float64) `json:"-"`
@@ -64,7 +63,7 @@ type Options struct {
 
 // Validate says what is wrong with the first option that has a value it cannot take.
 func (o Options) Validate() error {
-	for _, spec := range optionspec.Describe(&o) {
+	for _, spec := range optionspec.Describe(&o, writerNames()) {
 		if err := spec.Check(); err != nil {
 			return err
 		}

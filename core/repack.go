@@ -1,7 +1,6 @@
 package core
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -16,18 +15,16 @@ const maxCheckedBytes = 64 << 20
 // These follow from what the check leaves out: images, and animation of anything but nodes.
 var repairsOfSoundFiles = []string{"texture-dropped", "empty-clip"}
 
-// mayRepack tells whether the model is glTF that no option touches, so that all of it can stay as it is.
+// mayRepack tells whether the model is glTF that no pass is wanted for, so that all of it can stay as it is.
 func (c *conversion) mayRepack() bool {
-	o := c.options
-	changesContent := o.Rebuild || o.Format == meshOutput || cmp.Or(o.Scale, 1) != 1 || o.Up == "z" || o.Mirror != "" ||
-		o.FlipWinding || o.FlipV == "yes" || o.DoubleSided || len(o.Texture) > 0 || o.MaxTextureSize > 0 || o.MaxInfluences > 0
-	return len(c.sources) == 1 && c.sources[0].Format == gltfFormat && !changesContent
+	return len(c.sources) == 1 && c.sources[0].Format == gltfFormat && c.writer.container != nil &&
+		!slices.ContainsFunc(passes, func(p pass) bool { return p.wanted(c) })
 }
 
 // repack returns no files when the model is to be rebuilt after all, to take images that were given with it.
 func (c *conversion) repack() (files []scene.File, err error) {
 	c.log.Stage(0, 1)
-	files, c.summary, err = gltf.Repack(c.files, c.sources[0].Path, c.outputName(), containers[c.options.Format], &c.log)
+	files, c.summary, err = gltf.Repack(c.files, c.sources[0].Path, c.outputName(), *c.writer.container, &c.log)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +39,8 @@ func (c *conversion) repack() (files []scene.File, err error) {
 		}
 	}
 	for _, image := range spare {
-		c.log.WarnAbout("image-unused", 1, image, "The model does not name {}. Use --texture to give an image a material slot.")
+		c.log.WarnAbout("image-unused", 1, image, "The model does not name {}. Use %v to give an image a material slot.",
+			diag.Flag("texture"))
 	}
 	return files, nil
 }
@@ -56,6 +54,7 @@ func (c *conversion) warnOfFaults(s *scene.Scene) {
 			continue
 		}
 		c.log.WarnAbout("source-invalid", fault.Count, fault.Code,
-			"The file has values that glTF does not allow ({}), and repacking keeps them. Use --rebuild to have them repaired.")
+			"The file has values that glTF does not allow ({}), and repacking keeps them. Use %v to have them repaired.",
+			diag.Flag("rebuild"))
 	}
 }

@@ -1,5 +1,7 @@
 package core
 
+import "encoding/json"
+
 // Model is a group of files that converts to one result.
 type Model struct {
 	// Name is where the outputs belong, relative to an output folder and without an extension, such as
@@ -17,6 +19,13 @@ type Result struct {
 	Outputs []Output `json:"outputs"`
 	Report  Report   `json:"report"`
 	Error   *Error   `json:"error,omitempty"`
+}
+
+// Details is what a user interface needs beside a Result.
+type Details struct {
+	// Templates has each message of the result as an English template with typed arguments, for translating.
+	// docs/report.md gives its form.
+	Templates json.RawMessage `json:"templates"`
 }
 
 // Output is one file of a result.

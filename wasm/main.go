@@ -47,9 +47,12 @@ func (s *session) models(request modelsRequest) any {
 func (s *session) convert(request convertRequest) any {
 	collectBetweenModels()
 	request.Options.OnProgress = s.host.progress
-	result := s.batch.Convert(request.Model, request.Options)
+	result, details := s.batch.ConvertWithDetails(request.Model, request.Options)
 	for _, output := range result.Outputs {
 		s.host.deliver(output.Name, output.Data)
 	}
-	return result
+	return struct {
+		core.Result
+		core.Details
+	}{result, details}
 }

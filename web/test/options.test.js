@@ -73,7 +73,7 @@ test("each option has a control, where it applies", async (t) => {
     await openTab(page, tab);
     return page.locator("[id^=option-]").evaluateAll((all) => all.map(({ id }) => id.slice("option-".length)));
   };
-  const named = (...kinds) => MODEL_SPECS.filter((spec) => kinds.includes(spec.for || "")).map(({ name }) => name);
+  const named = (...kinds) => MODEL_SPECS.filter((spec) => kinds.includes(spec.inputs?.[0] ?? (spec.needs ? "skin" : ""))).map(({ name }) => name);
   const show = async (files) => {
     await drop(page, files);
     await page.getByRole("heading", { name: Object.keys(files)[0].split(".")[0] }).waitFor();

@@ -10,12 +10,13 @@ const union = (words) => words.map((word) => JSON.stringify(word)).join(" | ");
 
 /** @param {Spec} spec */
 function declaration({ name, flag, kind, help, choices = [], keys = [] }) {
-  const type = { boolean: "boolean", number: "number", integer: "number", choice: union(choices), pairs: "Record<string, string>" }[kind];
-  const keyList = kind === "pairs" ? ` Keys: ${keys.join(", ")}.` : "";
+  const types = { boolean: "boolean", number: "number", integer: "number", text: "string", list: "string[]", pairs: "Record<string, string>" };
+  const type = kind === "choice" ? union(choices) : types[kind];
+  const keyList = keys.length > 0 ? ` Keys: ${keys.join(", ")}.` : "";
   return `  /** ${help}.${keyList} As \`--${flag}\`. */\n  ${name}?: ${type};\n`;
 }
 
 const printed = go(["run", "./core/internal/optionspec/print"]);
 mkdirSync(`${WEB}/build`, { recursive: true });
 writeFileSync(`${WEB}/build/option-specs.json`, printed);
-writeFileSync(`${WEB}/build/options.d.ts`, `export interface Options {\n${JSON.parse(printed).map(declaration).join("")}}\n`);
+writeFileSync(`${WEB}/build/options.d.ts`, `export interface Options {\n${JSON.parse(printed).options.map(declaration).join("")}}\n`);

@@ -17,7 +17,7 @@ import (
 
 const usage = `Usage: meshferry [flags] [INPUT...]
 
-Converts RenderDoc CSV, FBX, glTF, OBJ, STL, PLY and .mesh to GLB, glTF or .mesh.
+Converts %s to %s.
 An input is a model, a side file, a folder or a zip; none means the current folder.
 
   meshferry model.fbx                         writes model.glb beside it
@@ -29,8 +29,6 @@ Exit status: 0 all converted, 1 some input failed, 2 wrong usage.
 Flags:
 `
 
-var formatByExtension = map[string]string{".glb": "glb", ".gltf": "gltf", ".mesh": "mesh"}
-
 // A request is a parsed command line. At most one of file and folder is set.
 type request struct {
 	inputs       []string
@@ -40,20 +38,20 @@ type request struct {
 }
 
 // extension returns that of the output format.
-func (r *request) extension() string {
-	name, _, _ := strings.Cut(cmp.Or(r.options.Format, "glb"), "-")
-	return "." + name
-}
+func (r *request) extension() string { return outputNamed(r.options.Format).Extensions[0] }
 
 func parseArgs(args []string, help io.Writer) (*request, error) {
 	r := &request{}
 	flags := pflag.NewFlagSet("meshferry", pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.SetOutput(io.Discard)
-	flags.Usage = func() { fmt.Fprint(help, usage, flags.FlagUsagesWrapped(110)) }
-	output := flags.StringP("output", "o", "", "A folder, or a .glb, .gltf or .mesh `FILE` that gets one model of all inputs")
+	flags.Usage = func() {
+		fmt.Fprintf(help, usage, inWords(inputLabels(), "and"), inWords(outputExtensions(), "or"))
+		fmt.Fprint(help, flags.FlagUsagesWrapped(110))
+	}
+	output := flags.StringP("output", "o", "", "A folder, or a "+inWords(outputExtensions(), "or")+" `FILE` that gets one model of all inputs")
 	flags.BoolVar(&r.json, "json", false, "Print the reports as JSON on standard output")
-	specs := optionspec.Describe(&r.options)
+	specs := optionspec.Describe(&r.options, outputNames())
 	for _, spec := range specs {
 		addFlag(flags, spec)
 	}
@@ -84,12 +82,13 @@ func (r *request) setOutput(output string) error {
 	}
 	info, err := os.Stat(output)
 	extension := strings.ToLower(filepath.Ext(output))
-	format := formatByExtension[extension]
+	format := outputWith(extension).Name
 	switch {
 	case err == nil && info.IsDir(), os.IsPathSeparator(output[len(output)-1]), extension == "" && err != nil:
 		r.folder = output
 	case format == "":
-		return fmt.Errorf("-o %s: an output file must end in .glb, .gltf or .mesh, and a new folder with a dot in its name in a slash", output)
+		return fmt.Errorf("-o %s: an output file must end in %s, and a new folder with a dot in its name in a slash",
+			output, inWords(outputExtensions(), "or"))
 	default:
 		r.file, r.options.Combine, r.options.Format = output, true, cmp.Or(r.options.Format, format)
 		if r.extension() != extension {
@@ -100,6 +99,9 @@ func (r *request) setOutput(output string) error {
 }
 
 func addFlag(flags *pflag.FlagSet, spec optionspec.Spec) {
+	helpWith := func(words []string) string {
+		return strings.TrimSuffix(spec.Help+": "+strings.Join(words, ", "), ": ")
+	}
 	switch field := spec.Field.(type) {
 	case *bool:
 		flags.BoolVar(field, spec.Flag, false, spec.Help)
@@ -108,9 +110,11 @@ func addFlag(flags *pflag.FlagSet, spec optionspec.Spec) {
 	case *int:
 		flags.IntVar(field, spec.Flag, 0, spec.Help)
 	case *string:
-		flags.StringVar(field, spec.Flag, "", spec.Help+": "+strings.Join(spec.NamedChoices(), ", "))
+		flags.StringVar(field, spec.Flag, "", helpWith(spec.NamedChoices()))
+	case *[]string:
+		flags.StringArrayVar(field, spec.Flag, nil, spec.Help)
 	case *map[string]string:
-		flags.Var(pairs{field, spec.Value}, spec.Flag, spec.Help+": "+strings.Join(spec.Keys, ", "))
+		flags.Var(pairs{field, spec.Value}, spec.Flag, helpWith(spec.Keys))
 	}
 }
 

@@ -2,15 +2,12 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/meshferry/meshferry/core"
-	"github.com/meshferry/meshferry/core/internal/fileset"
 )
 
 // A guard keeps outputs from replacing inputs or each other. Its maps are keyed by identity.
@@ -18,11 +15,12 @@ type guard struct {
 	taken         map[string]bool // files that were read or written
 	inputs        map[string]bool // everything below one of these is an input too
 	sourceFolders map[string]bool // these may hold a model's side files
-	mainIsChosen  bool            // by -o FILE
+	format        string
+	mainIsChosen  bool // by -o FILE
 }
 
 func newGuard(r *request, models []core.Model) *guard {
-	g := &guard{map[string]bool{}, map[string]bool{}, map[string]bool{}, r.file != ""}
+	g := &guard{map[string]bool{}, map[string]bool{}, map[string]bool{}, r.options.Format, r.file != ""}
 	g.protect(r.inputs)
 	for _, input := range r.inputs {
 		g.inputs[identity(input)] = true
@@ -68,10 +66,9 @@ func (g *guard) clash(paths []string, outputs []core.Output) string {
 			continue
 		}
 		if earlier == nil {
-			earlier = filesOfEarlierRun(paths[0])
+			earlier = g.filesOfEarlierRun(paths)
 		}
-		// A .mesh does not say who wrote it, and a second run must be able to replace its own.
-		if isTaken || fileset.Extension(name) != ".mesh" && !slices.Contains(earlier, filepath.Base(name)) {
+		if isTaken || !slices.Contains(earlier, filepath.Base(name)) {
 			return name
 		}
 	}
@@ -89,25 +86,12 @@ func (g *guard) liesWithInputs(name string, isMain bool) bool {
 	return g.inputs[folder]
 }
 
-// filesOfEarlierRun names a glTF file and those it links to, if its generator is meshferry.
-func filesOfEarlierRun(main string) []string {
-	const glbHeaders = 20
-	data, _ := os.ReadFile(main) // What cannot be read or parsed has no generator.
-	if bytes.HasPrefix(data, []byte("glTF")) {
-		data = data[min(glbHeaders, len(data)):]
+// filesOfEarlierRun names the files that meshferry wrote with the one that is now at a model's main path.
+func (g *guard) filesOfEarlierRun(paths []string) []string {
+	names := make([]string, len(paths))
+	for i, name := range paths {
+		names[i] = filepath.Base(name)
 	}
-	var asset struct {
-		Asset           struct{ Generator string }
-		Buffers, Images []struct{ URI string }
-	}
-	_ = json.NewDecoder(bytes.NewReader(data)).Decode(&asset)
-	if !strings.HasPrefix(asset.Asset.Generator, "meshferry") {
-		return nil
-	}
-	names := []string{filepath.Base(main)}
-	for _, link := range slices.Concat(asset.Buffers, asset.Images) {
-		name, _ := url.PathUnescape(link.URI)
-		names = append(names, name)
-	}
-	return names
+	old, _ := os.ReadFile(paths[0]) // What cannot be read names no generator.
+	return core.Replaceable(g.format, old, names)
 }

@@ -1,38 +1,35 @@
 package diag
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+import "slices"
 
-const (
-	maxMessagesPerCode = 20
-	maxSubjectsNamed   = 8
-)
+const maxMessagesPerCode = 20
+
+// Code names a kind of warning, guess or note. Programs depend on codes, so they never change. Each is a
+// constant beside its Template, where the catalogue finds both.
+type Code string
 
 // Warning says what was dropped or repaired, where, and what to do.
 type Warning struct {
-	Code    string
-	File    string
-	Count   int
-	Message string
+	Code  string
+	File  string
+	Count int
+	Text  Text
 }
 
 // Guess is a conclusion that the file does not state, with the option that overrides it.
 type Guess struct {
-	Code    string
-	File    string
-	Message string
-	Option  string // as in JSON, such as "flipV"
-	Value   string // what the option would be set to for the same result, if that can be said
+	Code   string
+	File   string
+	Text   Text
+	Option string // as in JSON, such as "flipV"
+	Value  string // what the option would be set to for the same result, if that can be said
 }
 
 // Note is a finding that needs no action.
 type Note struct {
-	Code    string
-	File    string
-	Message string
+	Code string
+	File string
+	Text Text
 }
 
 // Log collects the messages of one conversion. The zero value is ready for use.
@@ -53,42 +50,49 @@ type Log struct {
 // A tally counts the repeats of one warning.
 type tally struct {
 	Warning
+	template Template
+	args     []any
 	subjects nameSet
 }
 
 // Warn counts `count` occurrences of a warning; a count of 0 is no warning. Equal messages merge.
-func (l *Log) Warn(code string, count int, format string, args ...any) {
+func (l *Log) Warn(code Code, count int, template Template, args ...any) {
 	if count > 0 {
-		l.tally(code, fmt.Sprintf(format, args...)).Count += count
+		l.tally(string(code), template, args).Count += count
 	}
 }
 
-// WarnAbout is Warn for something that befalls many named things: "{}" in the sentence becomes
+// WarnAbout is Warn for something that befalls many named things: "{}" in the template becomes
 // the quoted list of all their names.
-func (l *Log) WarnAbout(code string, count int, subject, sentence string) {
+func (l *Log) WarnAbout(code Code, count int, subject string, template Template, args ...any) {
 	if count > 0 {
-		t := l.tally(code, sentence)
+		t := l.tally(string(code), template, args)
 		t.Count += count
 		t.subjects.add(subject)
 	}
 }
 
-func (l *Log) tally(code, message string) *tally {
+func (l *Log) tally(code string, template Template, args []any) *tally {
 	others := l.talliesByCode[code]
+	var text Text
+	if len(args) > 0 {
+		text = Say(template, args...)
+	}
 	for _, t := range others {
-		if t.Message == message && t.File == l.File {
+		if t.template == template && t.File == l.File && (len(args) == 0 || t.Text.english == text.english) {
 			return t
 		}
 	}
-	t := &tally{Warning: Warning{Code: code, File: l.File, Message: message}}
+	t := &tally{Warning: Warning{Code: code, File: l.File}, template: template, args: slices.Clone(args)}
 	switch {
 	case len(others) > maxMessagesPerCode:
 		return others[maxMessagesPerCode]
 	case len(others) == maxMessagesPerCode:
-		t.File, t.Message = "", fmt.Sprintf("There are more %s warnings than the %d listed.", code, maxMessagesPerCode)
+		t.File, t.template, t.args = "", "There are more %s warnings than the %d listed.", []any{code, maxMessagesPerCode}
 	case l.talliesByCode == nil:
 		l.talliesByCode = map[string][]*tally{}
 	}
+	t.Text = Say(t.template, t.args...)
 	l.talliesByCode[code] = append(others, t)
 	l.tallies = append(l.tallies, t)
 	return t
@@ -100,20 +104,20 @@ func (l *Log) Warnings() []Warning {
 	for i, t := range l.tallies {
 		warnings[i] = t.Warning
 		if len(t.subjects.names) > 0 {
-			warnings[i].Message = strings.Replace(t.Message, "{}", QuoteList(t.subjects.names), 1)
+			warnings[i].Text = fill(t.template, t.subjects.names, t.args)
 		}
 	}
 	return warnings
 }
 
 // Guess records a conclusion and the option that overrides it.
-func (l *Log) Guess(code, option, value, format string, args ...any) {
-	l.Guesses = append(l.Guesses, Guess{code, l.File, fmt.Sprintf(format, args...), option, value})
+func (l *Log) Guess(code Code, option, value string, template Template, args ...any) {
+	l.Guesses = append(l.Guesses, Guess{string(code), l.File, Say(template, args...), option, value})
 }
 
 // Note records a finding that needs no action.
-func (l *Log) Note(code, format string, args ...any) {
-	l.Notes = append(l.Notes, Note{code, l.File, fmt.Sprintf(format, args...)})
+func (l *Log) Note(code Code, template Template, args ...any) {
+	l.Notes = append(l.Notes, Note{string(code), l.File, Say(template, args...)})
 }
 
 // Use records a side file that went into the result.
@@ -127,23 +131,6 @@ func (l *Log) Used() []string { return slices.Clone(l.used.names) }
 
 // Missing returns the names given to Miss, each once.
 func (l *Log) Missing() []string { return slices.Clone(l.missing.names) }
-
-// QuoteList writes the first few names in quotes and counts the rest.
-func QuoteList(names []string) string {
-	var quoted []string
-	for _, name := range names[:min(len(names), maxSubjectsNamed)] {
-		if name == "" {
-			quoted = append(quoted, "(unnamed)")
-		} else {
-			quoted = append(quoted, `"`+name+`"`)
-		}
-	}
-	list := strings.Join(quoted, ", ")
-	if rest := len(names) - len(quoted); rest > 0 {
-		list += fmt.Sprintf(" and %d more", rest)
-	}
-	return list
-}
 
 // A nameSet keeps distinct names in the order they came.
 type nameSet struct {

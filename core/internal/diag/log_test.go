@@ -14,11 +14,8 @@ func TestRepeatsAreCountedAndSubjectsListed(t *testing.T) {
 	for i := range 11 {
 		log.WarnAbout("about", 1, fmt.Sprint(i%10, "{}"), "Skipped {}.")
 	}
-	want := []Warning{
-		{"same", "a.fbx", 5, "Twice."},
-		{"about", "a.fbx", 11, `Skipped "0{}", "1{}", "2{}", "3{}", "4{}", "5{}", "6{}", "7{}" and 2 more.`},
-	}
-	if got := log.Warnings(); !slices.Equal(got, want) {
+	want := `[{same a.fbx 5 Twice.} {about a.fbx 11 Skipped "0{}", "1{}", "2{}", "3{}", "4{}", "5{}", "6{}", "7{}" and 2 more.}]`
+	if got := fmt.Sprint(log.Warnings()); got != want {
 		t.Errorf("got %v", got)
 	}
 }

@@ -43,11 +43,7 @@ type Set struct {
 
 // New expands the inputs, which are paths of files, folders and zips. No input means the root.
 func New(files fs.FS, inputs ...string) *Set {
-	s := &Set{
-		files: files, isGiven: map[string]bool{},
-		zipped: map[string]zipEntry{}, zips: map[string]bool{},
-		listings: map[string]listing{}, indexes: map[string]index{}, shares: map[string]Shares{},
-	}
+	s := newSet(files)
 	if len(inputs) == 0 {
 		inputs = []string{"."}
 	}
@@ -63,6 +59,14 @@ func New(files fs.FS, inputs ...string) *Set {
 		s.base = s.base[:sharedStart(s.base, folder)]
 	}
 	return s
+}
+
+func newSet(files fs.FS) *Set {
+	return &Set{
+		files: files, isGiven: map[string]bool{},
+		zipped: map[string]zipEntry{}, zips: map[string]bool{},
+		listings: map[string]listing{}, indexes: map[string]index{}, shares: map[string]Shares{},
+	}
 }
 
 // addInput returns the folder that the input is, or else lies in.

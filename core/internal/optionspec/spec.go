@@ -3,49 +3,65 @@
 package optionspec
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
 	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 // Spec describes one option.
 type Spec struct {
-	Name    string   `json:"name"`
-	Flag    string   `json:"flag"`
-	Kind    string   `json:"kind"` // boolean, number, integer, choice or pairs
-	Label   string   `json:"label"`
-	Help    string   `json:"help"`
-	For     string   `json:"for,omitempty"`
+	Name  string `json:"name"`
+	Flag  string `json:"flag"`
+	Kind  string `json:"kind"` // boolean, number, integer, choice, text, list or pairs
+	Label string `json:"label"`
+	Help  string `json:"help"`
+	Group string `json:"group"` // the heading that it stands under
+	// Inputs and Outputs name the formats that the option applies to. None means all.
+	Inputs  []string `json:"inputs,omitempty"`
+	Outputs []string `json:"outputs,omitempty"`
+	Needs   string   `json:"needs,omitempty"`   // the count of the report that must not be zero
 	Value   string   `json:"value,omitempty"`   // stands for the value in help texts
 	Choices []string `json:"choices,omitempty"` // the first is the default
-	Keys    []string `json:"keys,omitempty"`
+	Keys    []string `json:"keys,omitempty"`    // none means any
 	Above   *float64 `json:"above,omitempty"`
 	Below   *float64 `json:"below,omitempty"`
+	Most    *float64 `json:"most,omitempty"`
 
 	// Field points at the option in the struct that was described.
 	Field any `json:"-"`
 }
 
 var kinds = map[reflect.Kind]string{
-	reflect.Bool: "boolean", reflect.Float64: "number", reflect.Int: "integer", reflect.String: "choice", reflect.Map: "pairs",
+	reflect.Bool: "boolean", reflect.Float64: "number", reflect.Int: "integer", reflect.String: "text", reflect.Slice: "list", reflect.Map: "pairs",
 }
 
-// Describe lists the options of the struct that `options` points to.
-func Describe(options any) []Spec {
+func kindOf(field reflect.StructField) string {
+	if field.Tag.Get("choices") != "" {
+		return "choice"
+	}
+	return kinds[field.Type.Kind()]
+}
+
+// Describe lists the options of the struct that `options` points to. The choices "FORMATS" stand for `formats`.
+func Describe(options any, formats []string) []Spec {
 	var specs []Spec
+	var group string
 	for field, value := range reflect.ValueOf(options).Elem().Fields() {
 		tag := field.Tag.Get
+		group = cmp.Or(tag("group"), group)
 		if name, _, _ := strings.Cut(tag("json"), ","); name != "-" {
 			specs = append(specs, Spec{
-				Name: name, Flag: Flag(name), Kind: kinds[field.Type.Kind()],
-				Label: tag("label"), Help: tag("help"), For: tag("for"), Value: tag("value"),
-				Choices: list(tag("choices")), Keys: list(tag("keys")),
-				Above: number(tag("above")), Below: number(tag("below")),
+				Name: name, Flag: Flag(name), Kind: kindOf(field), Group: group,
+				Label: tag("label"), Help: tag("help"), Value: tag("value"),
+				Inputs: list(tag("inputs")), Outputs: list(tag("outputs")), Needs: tag("needs"),
+				Choices: list(strings.Replace(tag("choices"), "FORMATS", strings.Join(formats, ","), 1)), Keys: list(tag("keys")),
+				Above: number(tag("above")), Below: number(tag("below")), Most: number(tag("most")),
 				Field: value.Addr().Interface(),
 			})
 		}
@@ -54,16 +70,7 @@ func Describe(options any) []Spec {
 }
 
 // Flag turns an option's name into its flag's, without the dashes: "flipV" gives "flip-v".
-func Flag(name string) string {
-	var flag strings.Builder
-	for _, r := range name {
-		if unicode.IsUpper(r) {
-			flag.WriteByte('-')
-		}
-		flag.WriteRune(unicode.ToLower(r))
-	}
-	return flag.String()
-}
+func Flag(name string) string { return strings.TrimPrefix(diag.Flag(name).String(), "--") }
 
 func list(text string) []string {
 	if text == "" {
@@ -96,13 +103,16 @@ func (s *Spec) Check() error {
 			return s.CheckNumber(float64(*field))
 		}
 	case *string:
-		if *field != "" && !slices.Contains(s.Choices, *field) {
-			return fmt.Errorf("--%s must be one of %s, not %q", s.Flag, strings.Join(s.NamedChoices(), ", "), *field)
+		if *field != "" && s.Choices != nil && !slices.Contains(s.Choices, *field) {
+			return diag.Errorf(diag.CodeBadOption, "%v must be one of %s, not %q", diag.Flag(s.Name), strings.Join(s.NamedChoices(), ", "), *field)
 		}
 	case *map[string]string:
 		for _, key := range slices.Sorted(maps.Keys(*field)) {
+			if s.Keys == nil && (key == "" || (*field)[key] == "") {
+				return diag.Errorf(diag.CodeBadOption, "%v takes %s, not %q", diag.Flag(s.Name), s.Value, key+"="+(*field)[key])
+			}
 			if !s.allowsKey(key) || (*field)[key] == "" {
-				return fmt.Errorf("--%s takes %s with one of %s, not %q", s.Flag, s.Value, strings.Join(s.Keys, ", "), key+"="+(*field)[key])
+				return diag.Errorf(diag.CodeBadOption, "%v takes %s with one of %s, not %q", diag.Flag(s.Name), s.Value, strings.Join(s.Keys, ", "), key+"="+(*field)[key])
 			}
 		}
 	}
@@ -113,11 +123,13 @@ func (s *Spec) Check() error {
 func (s *Spec) CheckNumber(value float64) error {
 	switch {
 	case math.IsNaN(value) || math.IsInf(value, 0):
-		return fmt.Errorf("--%s must be a finite number", s.Flag)
+		return diag.Errorf(diag.CodeBadOption, "%v must be a finite number", diag.Flag(s.Name))
 	case s.Above != nil && value <= *s.Above:
-		return fmt.Errorf("--%s must be above %g, not %g", s.Flag, *s.Above, value)
+		return diag.Errorf(diag.CodeBadOption, "%v must be above %g, not %g", diag.Flag(s.Name), *s.Above, value)
 	case s.Below != nil && value >= *s.Below:
-		return fmt.Errorf("--%s must be below %g, not %g", s.Flag, *s.Below, value)
+		return diag.Errorf(diag.CodeBadOption, "%v must be below %g, not %g", diag.Flag(s.Name), *s.Below, value)
+	case s.Most != nil && value > *s.Most:
+		return diag.Errorf(diag.CodeBadOption, "%v must be at most %g, not %g", diag.Flag(s.Name), *s.Most, value)
 	}
 	return nil
 }
@@ -127,5 +139,5 @@ func (s *Spec) allowsKey(key string) bool {
 	if strings.Contains(s.Value, ":") {
 		key = key[strings.LastIndex(key, ":")+1:]
 	}
-	return slices.Contains(s.Keys, key)
+	return s.Keys == nil || slices.Contains(s.Keys, key)
 }

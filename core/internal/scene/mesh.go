@@ -36,7 +36,13 @@ type Geometry struct {
 	Streams []Stream // one is the Position
 	Indices []uint32 // nil takes the vertices in order
 	Targets []Target
+	// Faces says which triangles were one polygon in the source; nil means that each was its own. A pass that
+	// drops or reorders triangles sets it to nil.
+	Faces []FaceRun
 }
+
+// FaceRun is a number of consecutive polygons that have the same number of consecutive triangles each.
+type FaceRun struct{ Count, Triangles int32 }
 
 // Semantic is the meaning of a stream.
 type Semantic int

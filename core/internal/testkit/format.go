@@ -49,7 +49,7 @@ func (f Format) Read(t testing.TB, data string, side ...string) (*scene.Scene, *
 func (f Format) Refuses(t testing.TB, data, code, cause string) {
 	t.Helper()
 	_, _, err := f.Try(data)
-	if refusal, ok := errors.AsType[*diag.Error](err); !ok || refusal.Code != code || !strings.Contains(refusal.Message, cause) {
+	if refusal, ok := errors.AsType[*diag.Error](err); !ok || refusal.Code != code || !strings.Contains(refusal.Cause.String(), cause) {
 		t.Errorf("%.80q gives the error %v, want %s with %q", data, err, code, cause)
 	}
 }

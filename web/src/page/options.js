@@ -7,23 +7,29 @@ import generated from "../../build/option-specs.json" with { type: "json" };
  * @typedef {object} Spec
  * @property {keyof Options} name
  * @property {string} flag
- * @property {"boolean" | "number" | "integer" | "choice" | "pairs"} kind
+ * @property {"boolean" | "number" | "integer" | "choice" | "text" | "list" | "pairs"} kind
  * @property {string} label
  * @property {string} help
- * @property {"" | "csv" | "fbx" | "gltf" | "skin" | "mesh"} [for]
+ * @property {string} group
+ * @property {string[]} [inputs] the formats that it applies to; none means all
+ * @property {string[]} [outputs]
+ * @property {keyof Report["counts"]} [needs] a count that must not be zero
  * @property {string[]} [choices] the first is the default
  * @property {string[]} [keys]
  * @property {number} [above]
  * @property {number} [below]
+ * @property {number} [most]
  */
 
-export const SPECS = /** @type {Spec[]} */ (generated);
+export const SPECS = /** @type {Spec[]} */ (generated.options);
+export const INPUT_FORMATS = generated.inputs;
+export const OUTPUT_FORMATS = generated.outputs;
 
 /** The options that choose the kind of output. They hold for all models, and stand beside the download button. */
-export const OUTPUT_SPECS = SPECS.filter((spec) => spec.name === "format" || spec.for === "mesh");
+export const OUTPUT_SPECS = SPECS.filter((spec) => spec.name === "format" || spec.outputs);
 
 /** The options of one model that have a single value. Combining is done in the list of models. */
-export const MODEL_SPECS = SPECS.filter((spec) => !OUTPUT_SPECS.includes(spec) && spec.kind !== "pairs" && spec.name !== "combine");
+export const MODEL_SPECS = SPECS.filter((spec) => !OUTPUT_SPECS.includes(spec) && !["pairs", "list"].includes(spec.kind) && spec.name !== "combine");
 
 /** @param {string} name */
 export const specOf = (name) => SPECS.find((spec) => spec.name === name);
@@ -33,8 +39,8 @@ export const specOf = (name) => SPECS.find((spec) => spec.name === name);
  * @param {Report} report
  */
 export function appliesTo(spec, report) {
-  if (spec.for === "skin") return report.counts.joints > 0;
-  return !spec.for || report.sources.some((source) => source.format === spec.for);
+  if (spec.needs && report.counts[spec.needs] === 0) return false;
+  return !spec.inputs || report.sources.some((source) => spec.inputs?.includes(source.format));
 }
 
 /**
@@ -46,7 +52,7 @@ export function accepts(spec, value) {
   if (spec.kind === "boolean") return typeof value === "boolean";
   if (spec.kind === "choice") return spec.choices?.some((choice) => choice === value) ?? false;
   if (typeof value !== "number" || (spec.kind === "integer" && !Number.isSafeInteger(value))) return false;
-  return value > (spec.above ?? -Infinity) && value < (spec.below ?? Infinity);
+  return value > (spec.above ?? -Infinity) && value < (spec.below ?? Infinity) && value <= (spec.most ?? Infinity);
 }
 
 /**

@@ -12,7 +12,7 @@ import { dropDown, section } from "./widgets.js";
 /** @import { Attribute } from "../api.js" */
 /** @import { Item } from "../page/item.js" */
 
-const CAPTURE_SPECS = SPECS.filter((spec) => spec.for === "csv" || spec.name === "flipV");
+const CAPTURE_SPECS = SPECS.filter((spec) => spec.inputs?.includes("csv") || spec.name === "flipV");
 
 /** @type {[string, string][]} */
 const ROLES = ["", ...(specOf("column")?.keys ?? [])].map((role) => [role, spelledOut(role || "unused").replace("Uv", "UV").replace(/\d/, " $&")]);

@@ -21,7 +21,7 @@ export const valuesOf = (item, specs) => Object.fromEntries(specs.map(({ name })
 export function optionsView(item) {
   const { items } = workbench;
   // A capture's own options are in its mapping panel. An option that is set shows even where it does not apply.
-  const inMapping = (/** @type {Spec} */ spec) => spec.for === "csv" && item.isCapture;
+  const inMapping = (/** @type {Spec} */ spec) => spec.inputs?.includes("csv") && item.isCapture;
   const specs = MODEL_SPECS.filter((spec) => !inMapping(spec) && (appliesTo(spec, item.known) || spec.name in item.options));
   const unchanged = Object.keys(item.options).length === 0;
   const reset = () => {

@@ -60,6 +60,6 @@ function open(name, focus) {
  * @param {string} option
  */
 function revealOption(item, option) {
-  const inMapping = item.isCapture && (specOf(option)?.for === "csv" || option === "flipV");
+  const inMapping = item.isCapture && (specOf(option)?.inputs?.includes("csv") || option === "flipV");
   open(option === "texture" ? "Materials" : inMapping ? "Mapping" : "Options", `option-${option}`);
 }

@@ -1,6 +1,6 @@
 import { html, nothing } from "lit-html";
 import { downloadAll, downloadOne } from "../page/download.js";
-import { OUTPUT_SPECS } from "../page/options.js";
+import { OUTPUT_FORMATS, OUTPUT_SPECS } from "../page/options.js";
 import { preview } from "../page/preview.js";
 import { settings } from "../page/settings.js";
 import { baseName, counted, formatBytes, totalSize } from "../page/text.js";
@@ -14,7 +14,7 @@ import { dropDown, withFlags } from "./widgets.js";
 /** @import { Item } from "../page/item.js" */
 
 /** @type {Record<string, string>} */
-const CHOICE_NAMES = { glb: "GLB", gltf: "glTF, one file", "gltf-separate": "glTF, separate files", mesh: ".mesh" };
+const CHOICE_NAMES = Object.fromEntries(OUTPUT_FORMATS.map(({ name, label }) => [name, label]));
 
 /** @param {Item} item */
 export const stageView = (item) =>
@@ -44,7 +44,7 @@ function summaryOf({ status, outputs, result, model }) {
 }
 
 function outputControls() {
-  const applying = OUTPUT_SPECS.filter((spec) => !spec.for || spec.for === settings.output.format);
+  const applying = OUTPUT_SPECS.filter((spec) => !spec.outputs || spec.outputs.includes(settings.output.format ?? OUTPUT_FORMATS[0].name));
   return applying.map(({ name, label, choices = [] }) =>
     dropDown({
       label,

@@ -1,12 +1,13 @@
 import { html, nothing } from "lit-html";
 import { offline } from "../page/offline.js";
+import { INPUT_FORMATS } from "../page/options.js";
 import { picker } from "../page/pickers.js";
 import { sampleFiles, SAMPLES } from "../page/samples.js";
 import { addFiles, cancelAll, workbench } from "../page/workbench.js";
 import { icon } from "./icons.js";
 import { problemNotice, rememberedNotice } from "./notices.js";
 
-const INPUTS = ["RenderDoc CSV", "FBX", "glTF", "GLB", "OBJ", "STL", "PLY", ".mesh"];
+const INPUTS = INPUT_FORMATS.map(({ label }) => label);
 
 export const welcomeView = () =>
   html`<main class="welcome">

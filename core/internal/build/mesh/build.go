@@ -101,15 +101,21 @@ type builder struct {
 	*splitter
 	clipper  earClipper
 	vertices []uint32 // of the polygon at hand
+	faces    []scene.FaceRun
+	faced    int // how many indices the faces cover
 }
 
 func (b *builder) build(batch *batch) Part {
 	indices := make([]uint32, 0, batch.indices)
+	b.faces, b.faced = nil, 0
 	for _, run := range batch.runs {
 		indices = b.addPolygons(indices, run)
 	}
+	if b.faces != nil {
+		b.addFace(len(indices), len(indices))
+	}
 	streams, points := b.finish()
-	return Part{batch.group, &scene.Geometry{Mode: batch.mode, Streams: streams, Indices: indices}, points}
+	return Part{batch.group, &scene.Geometry{Mode: batch.mode, Streams: streams, Indices: indices, Faces: b.faces}, points}
 }
 
 func (b *builder) addPolygons(indices []uint32, run run) []uint32 {
@@ -122,6 +128,7 @@ func (b *builder) addPolygons(indices []uint32, run run) []uint32 {
 		}
 		v := b.appendVertices(b.vertices[:0], start, end)
 		b.vertices = v
+		first := len(indices)
 		switch {
 		case len(v) > 4:
 			indices = b.clipper.triangulate(indices, p.Positions, p.Corners[start:end], v)
@@ -130,6 +137,20 @@ func (b *builder) addPolygons(indices []uint32, run run) []uint32 {
 		default:
 			indices = append(indices, v[0], v[1], v[3], v[1], v[2], v[3])
 		}
+		b.addFace(first, len(indices))
 	}
 	return indices
+}
+
+// addFace records that a stretch of the indices is one polygon, and that those before it were triangles.
+func (b *builder) addFace(from, to int) {
+	if from > b.faced {
+		b.faces = append(b.faces, scene.FaceRun{Count: int32(from-b.faced) / 3, Triangles: 1})
+	}
+	b.faced = to
+	if last, triangles := len(b.faces)-1, int32(to-from)/3; last >= 0 && b.faces[last].Triangles == triangles {
+		b.faces[last].Count++
+	} else if triangles > 0 {
+		b.faces = append(b.faces, scene.FaceRun{Count: 1, Triangles: triangles})
+	}
 }

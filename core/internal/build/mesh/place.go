@@ -10,7 +10,7 @@ import (
 // Placed returns a copy of a node's geometry as a viewer shows it at rest: morphed by the default weights,
 // skinned, and in world space with its fronts outward. The copy has no targets, joints or weights.
 func Placed(g *scene.Geometry, node *scene.Node, worlds map[*scene.Node]vmath.Mat4) *scene.Geometry {
-	placed := &scene.Geometry{Mode: g.Mode, Indices: slices.Clone(g.Indices)}
+	placed := &scene.Geometry{Mode: g.Mode, Indices: slices.Clone(g.Indices), Faces: slices.Clone(g.Faces)}
 	for _, stream := range g.Streams {
 		if !isSkinStream(stream) {
 			stream.Values = slices.Clone(stream.Values)

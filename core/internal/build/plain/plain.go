@@ -16,9 +16,11 @@ import (
 // GuessAsStored records that a format states neither a unit nor an up axis.
 func GuessAsStored(log *diag.Log, format string) {
 	log.Guess("unit", "scale", "1",
-		"%s files state no unit, so lengths were taken as metres. For millimetres, use --scale 0.001.", format)
+		"%s files state no unit, so lengths were taken as metres. For millimetres, use %v.",
+		format, diag.Flag("scale", "0.001"))
 	log.Guess("up-axis", "up", "y",
-		"%s files state no up axis, so Y was taken as up. If the model lies on its back, use --up z.", format)
+		"%s files state no up axis, so Y was taken as up. If the model lies on its back, use %v.",
+		format, diag.Flag("up", "z"))
 }
 
 // Node returns a node that shows a mesh of the same name.

@@ -13,6 +13,7 @@ import (
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/plain"
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/pass/flatten"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/testkit"
 )
@@ -199,9 +200,7 @@ func TestEveryLossIsReported(t *testing.T) {
 	node.Children, node.Skin, node.Camera, node.Light = []*scene.Node{scene.NewNode("b")}, &scene.Skin{}, &scene.Camera{}, &scene.Light{}
 	s := &scene.Scene{Roots: []*scene.Node{node}, Clips: []*scene.Clip{{}}, Alternates: []scene.Alternate{{}}, Copyright: "me"}
 	log := &diag.Log{}
-	if _, err := Write(s, "model", "", log); err != nil {
-		t.Fatal(err)
-	}
+	flatten.WarnOfLosses(s, "mesh", Capacity(""), log)
 	testkit.Warns(t, log, strings.Fields(strings.ReplaceAll(" animation scene metadata hierarchy skin camera light lines-and-points "+
 		"normals morphs tangents uv-sets color-sets attributes textures wrap-mode material", " ", " mesh-drops-"))...)
 }

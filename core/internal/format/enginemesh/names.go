@@ -3,6 +3,7 @@ package enginemesh
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/fileset"
@@ -71,4 +72,10 @@ func imageExtension(mime string) string {
 		return ".jpg"
 	}
 	return "." + field(cmp.Or(strings.TrimPrefix(mime, "image/"), "png"))
+}
+
+// OwnFiles takes every .mesh for meshferry's: the format does not say who wrote it, and a second run must be
+// able to replace its own.
+func OwnFiles(_ []byte, names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return fileset.Extension(name) != ".mesh" })
 }

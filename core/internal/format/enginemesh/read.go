@@ -45,7 +45,7 @@ func Read(files *fileset.Set, file string, log *diag.Log) (*scene.Scene, error) 
 	}
 	plain.GuessAsStored(log, ".mesh")
 	log.Guess("handedness", "mirror", "", "A .mesh file does not say whether it is mirrored, so it was read as stored. "+
-		"The engine's Blender script mirrors models; --mirror z undoes that.")
+		"The engine's Blender script mirrors models; %v undoes that.", diag.Flag("mirror", "z"))
 	return &scene.Scene{Name: fileset.Stem(file), Roots: []*scene.Node{plain.Node(name, primitive)}}, nil
 }
 

@@ -31,18 +31,18 @@ func (p *piece) texture() *scene.Texture {
 // Write returns a file for each node and material of the default scene, or several where one cannot hold
 // the triangles, followed by the base colour images. The first is name + ".mesh". An empty layout is "basic".
 func Write(s *scene.Scene, name, layoutName string, log *diag.Log) ([]scene.File, error) {
-	index := slices.IndexFunc(layouts, func(l layout) bool { return l.name == cmp.Or(layoutName, "basic") })
-	if index < 0 {
+	l := layoutNamed(layoutName)
+	if l == nil {
 		return nil, diag.Errorf(diag.CodeBadOption, "%q is no .mesh layout", layoutName)
 	}
-	l, pieces := &layouts[index], piecesOf(s)
+	pieces := piecesOf(s)
 	if len(pieces) == 0 {
-		return nil, diag.Errorf(diag.CodeEmpty, "it has no triangles, and a .mesh file can hold nothing else. Use --format glb")
+		return nil, diag.Errorf(diag.CodeEmpty, "it has no triangles, and a .mesh file can hold nothing else. Use %v",
+			diag.Flag("format", "glb"))
 	}
 	if err := l.checkSize(pieces); err != nil {
 		return nil, err
 	}
-	warnOfLosses(s, pieces, l, log)
 
 	var files []scene.File
 	names, worlds := newNamer(name), s.Worlds()
@@ -102,7 +102,7 @@ func (l *layout) checkSize(pieces []*piece) error {
 	}
 	if size > diag.MaxFileBytes {
 		return diag.OverLimit("with every instance written out it would take about %d MiB as .mesh files, "+
-			"past the limit of 1 GiB. Use --format glb", size>>20)
+			"past the limit of 1 GiB. Use %v", size>>20, diag.Flag("format", "glb"))
 	}
 	return nil
 }

@@ -93,7 +93,8 @@ func (o *output) assemble(document ...[]byte) ([]scene.File, error) {
 		size += chunkHeaderSize + aligned(o.buffer.size)
 	}
 	if int64(size) > math.MaxUint32 {
-		return nil, diag.OverLimit("the model is larger than the 4 GiB that a GLB can hold; use --format gltf-separate")
+		return nil, diag.OverLimit("the model is larger than the 4 GiB that a GLB can hold; use %v",
+			diag.Flag("format", "gltf-separate"))
 	}
 	glb := append(make([]byte, 0, size), glbMagic...)
 	glb = binary.LittleEndian.AppendUint32(glb, 2)

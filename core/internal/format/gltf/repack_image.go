@@ -37,7 +37,7 @@ func (p *repacker) loadPictures() error {
 			p.log.Miss(p.imageName(i))
 			p.log.WarnAbout("missing-texture", 1, p.imageName(i), "Could not find {}, so one plain pixel stands in for each. Add the images and convert again.")
 		} else if err != nil {
-			p.log.WarnAbout("unreadable-texture", 1, p.imageName(i), "Could not use {} ("+err.Error()+"), so one plain pixel stands in for each.")
+			p.log.WarnAbout("unreadable-texture", 1, p.imageName(i), "Could not use {} (%v), so one plain pixel stands in for each.", err)
 		}
 		if err != nil {
 			found = picture{data: standIns[i], mime: "image/png", changed: true}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/plain"
+	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -175,7 +176,8 @@ func (m *materials) addTextures(material *scene.Material, d *definition) {
 	for _, keyword := range slices.Sorted(maps.Keys(d.maps)) {
 		if file := parseMap(d.maps[keyword]).file; !used[file] {
 			m.log.WarnAbout("mtl-map-dropped", 1, file+" ("+shortened(keyword)+")", "A metallic-roughness material has no "+
-				"place for {}, which was left out. Use --texture to put an image in one of its slots.")
+				"place for {}, which was left out. Use %v to put an image in one of its slots.",
+				diag.Flag("texture"))
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 const (
@@ -191,5 +192,5 @@ func (a *attribute) report() Attribute {
 		}
 		samples[vertex] = strings.Join(cells, ", ")
 	}
-	return Attribute{Name: a.name, Samples: samples, Role: a.role, Reason: a.reason}
+	return Attribute{Name: a.name, Samples: samples, Role: a.role, Reason: diag.Say("%s", a.reason)}
 }

@@ -67,7 +67,7 @@ func TestCapturedOutputs(t *testing.T) {
 
 	o := read(t, Options{}, fixture(t, "gl_list_vsin.csv"), fixture(t, "gl_list_vsout.csv"))
 	o.wantModel(t, capturedModel(t), scene.Normal, scene.Tangent, scene.TexCoord, scene.Color)
-	if note := o.log.Notes[1].Message; !strings.Contains(note, "--fov 50.00 --aspect 1.7778") {
+	if note := o.log.Notes[1].Text.String(); !strings.Contains(note, "--fov 50.00 --aspect 1.7778") {
 		t.Errorf("the note is %q", note)
 	}
 }

@@ -90,7 +90,7 @@ func (o outcome) wantWarnings(t *testing.T, codes ...string) {
 
 func (o outcome) wantRefusal(t *testing.T, code, words string) {
 	t.Helper()
-	if refusal, ok := errors.AsType[*diag.Error](o.err); !ok || refusal.Code != code || !strings.Contains(refusal.Message, words) {
+	if refusal, ok := errors.AsType[*diag.Error](o.err); !ok || refusal.Code != code || !strings.Contains(refusal.Cause.String(), words) {
 		t.Errorf("got %v, want a refusal as %s with %q", o.err, code, words)
 	}
 }
@@ -99,7 +99,7 @@ func (o outcome) wantRefusal(t *testing.T, code, words string) {
 func (o outcome) wantModel(t *testing.T, m *model, semantics ...scene.Semantic) {
 	t.Helper()
 	if err := compare(o.geometry(), m, semantics); err != nil {
-		t.Errorf("%v (roles %s; %s)", err, o.roles(), o.guess("topology").Message)
+		t.Errorf("%v (roles %s; %s)", err, o.roles(), o.guess("topology").Text.String())
 	}
 }
 

@@ -22,7 +22,8 @@ func (m *mapping) findTopology() *topology {
 	v := m.layout.judge(newTrace(m.sample, place, m.attributes))
 	m.log.Guess("topology", "topology", v.name, "The rows were read as %s, because %s.", v.noun, v.because)
 	if v.strength == 0 && len(m.rows) > fewRows {
-		m.log.Warn("unsure-topology", 1, "The rows give little sign of how they join, and were read as %s. If the model looks wrong, set --topology to what RenderDoc's Pipeline State shows.", v.noun)
+		m.log.Warn("unsure-topology", 1, "The rows give little sign of how they join, and were read as %s. If the model looks wrong, set %v to what RenderDoc's Pipeline State shows.",
+			v.noun, diag.Flag("topology"))
 	}
 	return v.topology
 }
@@ -47,7 +48,8 @@ func (m *mapping) assemble() (*scene.Geometry, error) {
 			return a == b || b == c || c == a
 		})
 	} else {
-		m.log.Warn("leftover-rows", unused, "Rows that are too few to finish a triangle or line of %s were left out. If the file is whole, try another --topology.", kind.noun)
+		m.log.Warn("leftover-rows", unused, "Rows that are too few to finish a triangle or line of %s were left out. If the file is whole, try another %v.",
+			kind.noun, diag.Flag("topology"))
 	}
 	if !allFinite(positions) {
 		dropped := dropPrimitives(g, func(corners []uint32) bool {
@@ -56,7 +58,8 @@ func (m *mapping) assemble() (*scene.Geometry, error) {
 		m.log.Warn("non-finite-position", dropped, "Where %s is missing, NaN or infinite, the triangles, lines or points that use it were left out. Shaders often hide geometry that way.", m.place.name)
 	}
 	if len(g.Indices) == 0 {
-		return nil, diag.Errorf(diag.CodeEmpty, "read as %s, its %d rows leave nothing to show; try another --topology or --column position=NAME", kind.noun, len(m.rows))
+		return nil, diag.Errorf(diag.CodeEmpty, "read as %s, its %d rows leave nothing to show; try another %v or %v",
+			kind.noun, len(m.rows), diag.Flag("topology"), diag.Flag("column", "position=NAME"))
 	}
 	if kind.mode == scene.Triangles {
 		m.faces = sampleFaces(g.Indices, positions)
@@ -132,7 +135,8 @@ func (m *mapping) clearNonFinite(a *attribute, stream *scene.Stream, indices []u
 			}
 		}
 	}
-	m.log.WarnAbout("non-finite-values", cleared, a.name, "Values of {} that are missing, NaN or infinite were replaced. If an attribute is of no use, leave it out with --column ROLE=none.")
+	m.log.WarnAbout("non-finite-values", cleared, a.name, "Values of {} that are missing, NaN or infinite were replaced. If an attribute is of no use, leave it out with %v.",
+		diag.Flag("column", "ROLE=none"))
 }
 
 // orient makes the fronts of the faces counter-clockwise, as glTF has them.

@@ -59,10 +59,12 @@ func (m *mapping) applyChoices() error {
 		}
 		a := m.find(name)
 		if a == nil {
-			return diag.Errorf(diag.CodeBadOption, "--column %s=%s: there is no such attribute; the file has %s", role, name, m.listNames())
+			return diag.Errorf(diag.CodeBadOption, "%v: there is no such attribute; the file has %s",
+				diag.Flag("column", role+"="+name), m.listNames())
 		}
 		if least := leastWidth[stem(role)]; a.width() < least {
-			return diag.Errorf(diag.CodeBadOption, "--column %s=%s: the role needs %d components, and the attribute has %d", role, name, least, a.width())
+			return diag.Errorf(diag.CodeBadOption, "%v: the role needs %d components, and the attribute has %d",
+				diag.Flag("column", role+"="+name), least, a.width())
 		}
 		if stem(role) == "uv" && a.width() == 4 {
 			a = a.part("xy")
@@ -220,7 +222,8 @@ func (m *mapping) warnOfUnused() {
 		}
 		for _, a := range unused {
 			if a.reason == "" {
-				m.log.WarnAbout("unused-columns", 1, a.name, "No role was found for {}, so the model is without them. To use one, add --column ROLE=NAME.")
+				m.log.WarnAbout("unused-columns", 1, a.name, "No role was found for {}, so the model is without them. To use one, add %v.",
+					diag.Flag("column", "ROLE=NAME"))
 			}
 		}
 	}

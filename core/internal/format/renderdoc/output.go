@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 const (
@@ -138,7 +139,8 @@ func (m *mapping) unproject() []float32 {
 	clip := m.place.attribute
 	factors := vmath.Vec3{cmp.Or(m.options.Aspect, 1), 1, 1}
 	if isOrthographic(clip) {
-		m.log.Warn("orthographic-output", 1, "This VS Output has no perspective, so its positions are kept as they are on the screen, from -1 to 1. Give the view's --aspect to correct the width, or export the VS Input for the true shape.")
+		m.log.Warn("orthographic-output", 1, "This VS Output has no perspective, so its positions are kept as they are on the screen, from -1 to 1. Give the view's %v to correct the width, or export the VS Input for the true shape.",
+			diag.Flag("aspect"))
 	} else {
 		fov, aspect := cmp.Or(m.options.FOV, assumedFOV), cmp.Or(m.options.Aspect, assumedAspect)
 		height := math.Tan(fov * math.Pi / 360)
@@ -150,7 +152,8 @@ func (m *mapping) unproject() []float32 {
 			m.log.Guess("aspect", "aspect", fmt.Sprintf("%.6f", aspect), "The view was assumed to be 16:9.")
 		}
 		if m.options.FOV == 0 || m.options.Aspect == 0 {
-			m.log.Warn("assumed-projection", 1, "This VS Output was unprojected with a field of view of %g degrees and an aspect of %.4g, so its proportions may be wrong. Give both --fov and --aspect; converting any draw's VS Input and VS Output together reports them.", fov, aspect)
+			m.log.Warn("assumed-projection", 1, "This VS Output was unprojected with a field of view of %g degrees and an aspect of %.4g, so its proportions may be wrong. Give both %v and %v; converting any draw's VS Input and VS Output together reports them.",
+				fov, aspect, diag.Flag("fov"), diag.Flag("aspect"))
 		}
 	}
 	positions := clip.part(spatialPart(clip)).gather(3)
@@ -168,7 +171,8 @@ func (m *mapping) noteLens() {
 	}
 	f := fitToClip(m.place.attribute, clip)
 	if fov, aspect, ok := f.lens(); ok {
-		m.log.Note("field-of-view", "The draw implies a vertical field of view of %.2f degrees and an aspect of %.4f. Unproject other VS Outputs of the frame with --fov %.2f --aspect %.4f.", fov, aspect, fov, aspect)
+		m.log.Note("field-of-view", "The draw implies a vertical field of view of %.2f degrees and an aspect of %.4f. Unproject other VS Outputs of the frame with %v %v.",
+			fov, aspect, diag.Flag("fov", fmt.Sprintf("%.2f", fov)), diag.Flag("aspect", fmt.Sprintf("%.4f", aspect)))
 	} else if clip.path != m.place.path {
 		m.log.Note("no-field-of-view", "The pair implies no field of view. That takes a perspective view of a mesh that is not flat, deformed or unevenly scaled.")
 	}

@@ -85,7 +85,7 @@ func TestPairFillsInWhatTheInputLacks(t *testing.T) {
 	o.wantRoles(t, "position color0 - - uv0 normal")
 	o.wantModel(t, m, scene.Normal, scene.TexCoord, scene.Color)
 	o.wantWarnings(t)
-	if note := o.log.Notes[1].Message; !strings.Contains(note, "--fov 40.00 --aspect 1.5000") {
+	if note := o.log.Notes[1].Text.String(); !strings.Contains(note, "--fov 40.00 --aspect 1.5000") {
 		t.Errorf("the note is %q", note)
 	}
 	if name := o.Attributes[testPaths[1]][1].Name; name != "out:COLOR" {

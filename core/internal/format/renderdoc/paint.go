@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/base/order"
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 // leastIntegerUV tells fixed-point UVs from a texture that is tiled a whole number of times.
@@ -191,7 +192,8 @@ func (m *mapping) uvValues(a *attribute, flip bool) []float32 {
 		scale = 1 / steps
 		text := strconv.FormatFloat(scale, 'f', -1, 64)
 		m.log.Guess("uv-scale", "uvScale", text, "The integers of %s were divided by %g, which brings them into 0 to 1.", a.name, steps)
-		m.log.Warn("integer-uvs", 1, "The UVs in %s are integers that the shader scales by a factor which is not in the file; %s was assumed. If textures do not fit, set --uv-scale.", a.name, text)
+		m.log.Warn("integer-uvs", 1, "The UVs in %s are integers that the shader scales by a factor which is not in the file; %s was assumed. If textures do not fit, set %v.",
+			a.name, text, diag.Flag("uvScale"))
 	}
 	rescale(values, 2, scale, 0)
 	if flip {

@@ -28,7 +28,8 @@ func (m *mapping) findPosition() error {
 		a = m.outputPosition()
 	}
 	if a == nil {
-		return diag.Malformed("no attribute holds positions (the file has %s); name one with --column position=NAME, or export the draw's VS Output", m.listNames())
+		return diag.Malformed("no attribute holds positions (the file has %s); name one with %v, or export the draw's VS Output",
+			m.listNames(), diag.Flag("column", "position=NAME"))
 	}
 	m.place = placement{a, a == m.clip()}
 	return nil

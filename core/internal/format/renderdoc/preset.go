@@ -2,6 +2,7 @@ package renderdoc
 
 import (
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/pass/edit"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -30,12 +31,14 @@ func (m *mapping) applyPreset(s *scene.Scene) {
 	switch engine := engineOf(m.attributes); {
 	case asked && m.place.unprojected:
 		edit.Rebase(s, vmath.Identity, p.unit)
-		m.log.Note("preset-unit-only", "Only the unit of --preset was applied: unprojected positions are in the camera's space, whatever the engine's axes.")
+		m.log.Note("preset-unit-only", "Only the unit of %v was applied: unprojected positions are in the camera's space, whatever the engine's axes.",
+			diag.Flag("preset"))
 	case asked:
 		edit.Rebase(s, p.axes, p.unit)
 	case engine != "" && !m.place.unprojected:
 		p = presets[engine]
-		m.log.Guess("preset", "preset", "", "Coordinates were kept as stored, but the names look like %s's. Its space is %s; --preset %s corrects that.", p.engine, p.space, engine)
+		m.log.Guess("preset", "preset", "", "Coordinates were kept as stored, but the names look like %s's. Its space is %s; %v corrects that.",
+			p.engine, p.space, diag.Flag("preset", engine))
 	}
 }
 

@@ -21,9 +21,10 @@ type Options struct {
 
 // Attribute says what became of a group of columns.
 type Attribute struct {
-	Name         string
-	Samples      []string
-	Role, Reason string
+	Name    string
+	Samples []string
+	Role    string
+	Reason  diag.Text
 }
 
 // Draw is one draw call as a scene.

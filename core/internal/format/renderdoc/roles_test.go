@@ -241,7 +241,7 @@ func TestPresets(t *testing.T) {
 		"unity": named("in_POSITION0 in_NORMAL0", mirrored(positions), mirrored(normals)), "unreal": unreal,
 	} {
 		read(t, Options{Preset: engine}, m.csv(true, columns...)).wantModel(t, m, scene.Normal)
-		if advice := read(t, Options{}, m.csv(true, columns...)).guess("preset").Message; !strings.Contains(advice, "--preset "+engine) {
+		if advice := read(t, Options{}, m.csv(true, columns...)).guess("preset").Text.String(); !strings.Contains(advice, "--preset "+engine) {
 			t.Errorf("%s is not suggested: %q", engine, advice)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
+	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -55,7 +56,8 @@ func (m *mapping) findSkin() {
 	if j == nil || weightsChosen && w == nil && !jointsChosen {
 		if w != nil && (weightsChosen || w.says == weights) {
 			w.role, w.reason = "", "It holds weights, but no attribute holds their joints."
-			m.log.Warn("weights-without-joints", 1, "The weights in %s were left out, as no attribute holds their joints. If one does, add --column joints=NAME.", w.name)
+			m.log.Warn("weights-without-joints", 1, "The weights in %s were left out, as no attribute holds their joints. If one does, add %v.",
+				w.name, diag.Flag("column", "joints=NAME"))
 		}
 		return
 	}
@@ -165,7 +167,8 @@ func (m *mapping) bind(g *scene.Geometry) (count int) {
 		}
 		return influences
 	})
-	m.log.Warn("joint-range", lost, "Weights on joints outside 0 to %d in %s were left out. If it holds no joints, set --column joints=NAME.", maxJoint, m.joints[0].name)
+	m.log.Warn("joint-range", lost, "Weights on joints outside 0 to %d in %s were left out. If it holds no joints, set %v.",
+		maxJoint, m.joints[0].name, diag.Flag("column", "joints=NAME"))
 	return max(count, 1)
 }
 

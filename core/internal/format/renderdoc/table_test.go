@@ -136,7 +136,7 @@ func TestTableOfManyChunksWithMoreVerticesThanAreRemembered(t *testing.T) {
 func (o outcome) wantSound(t *testing.T) {
 	t.Helper()
 	if o.err != nil {
-		if refusal, ok := errors.AsType[*diag.Error](o.err); !ok || refusal.Message == "" {
+		if refusal, ok := errors.AsType[*diag.Error](o.err); !ok || refusal.Cause.String() == "" {
 			t.Fatalf("the error %q names no cause", o.err)
 		}
 		return

@@ -121,7 +121,7 @@ func TestTopologyFromPositionsAlone(t *testing.T) {
 		"scanned grid":                      {generated(900, func(i int) vmath.Vec3 { return hills(float64(i%30)/30, float64(i/30)/30) }), "points"},
 	} {
 		if got := read(t, Options{}, c.csv(true, column{"POSITION", positions})).guess("topology"); got.Value != c.want {
-			t.Errorf("%s: want %s. %s", name, c.want, got.Message)
+			t.Errorf("%s: want %s. %s", name, c.want, got.Text.String())
 		}
 	}
 }
@@ -140,7 +140,7 @@ func TestNormalsSettleWhatPositionsCannot(t *testing.T) {
 	o := read(t, Options{}, cloud.placed(vmath.NoRotation, 3, vmath.Vec3{}).csv(false, anonymous(positions, normals, colors)...))
 	o.wantRoles(t, "position normal color0")
 	if o.geometry().Mode != scene.Points {
-		t.Error(o.guess("topology").Message)
+		t.Error(o.guess("topology").Text.String())
 	}
 }
 

@@ -82,5 +82,5 @@ func opposes(normal *[3]float32, corners []float32) bool {
 
 func warnOpposed(log *diag.Log, count int) {
 	log.Warn("stl-normal-opposed", count, "Some facets state a normal that points against the order of their corners, "+
-		"which was kept. If faces are missing from view, use --flip-winding or --double-sided.")
+		"which was kept. If faces are missing from view, use %v or %v.", diag.Flag("flipWinding"), diag.Flag("doubleSided"))
 }

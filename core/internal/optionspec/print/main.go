@@ -1,4 +1,4 @@
-// Print writes the description of every option as JSON, for the build of the page.
+// Print writes the description of every option and format as JSON, for the build of the page.
 package main
 
 import (
@@ -11,7 +11,14 @@ import (
 )
 
 func main() {
-	if err := json.NewEncoder(os.Stdout).Encode(optionspec.Describe(&core.Options{})); err != nil {
+	var names []string
+	for _, format := range core.OutputFormats() {
+		names = append(names, format.Name)
+	}
+	tables := map[string]any{
+		"options": optionspec.Describe(&core.Options{}, names), "inputs": core.InputFormats(), "outputs": core.OutputFormats(),
+	}
+	if err := json.NewEncoder(os.Stdout).Encode(tables); err != nil {
 		log.Fatal(err)
 	}
 }

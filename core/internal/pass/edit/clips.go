@@ -40,7 +40,7 @@ func mergeClips(parts []Part, log *diag.Log) ([]Part, error) {
 		default:
 			return nil, diag.InFile(part.File, diag.Errorf(diag.CodeMismatch,
 				"its clip is for another skeleton: %d of its %d bones match those of %s, which lacks %s",
-				match.matchedBones(), len(match.bones), path.Base(character.File), diag.QuoteList(match.unmatchedBones())))
+				match.matchedBones(), len(match.bones), path.Base(character.File), diag.Names(match.unmatchedBones())))
 		}
 	}
 	if len(merged) > 0 {
@@ -97,7 +97,7 @@ func takeClips(donor, character Part, match *rigMatch, log *diag.Log) []*scene.C
 		names = append(names, clip.Name)
 	}
 	log.Note("clips-merged", "%d of %d bones match those of %s. Added as %s.",
-		match.matchedBones(), len(match.bones), path.Base(character.File), diag.QuoteList(names))
+		match.matchedBones(), len(match.bones), path.Base(character.File), diag.Names(names))
 	if !match.sameAxes {
 		log.Warn("bone-axes-differ", 1, "Its bones have other axes than the character's, so the clip may pose it wrongly. Export both with the same bone axes.")
 	}

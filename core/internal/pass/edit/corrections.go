@@ -47,6 +47,7 @@ func ShowBacks(s *scene.Scene) {
 func LimitInfluences(s *scene.Scene, limit int, log *diag.Log) {
 	for _, g := range s.Geometries() {
 		log.Warn("influences-trimmed", mesh.LimitInfluences(g, limit),
-			"Vertices lost their weakest joints to --max-influences %d, and may move a little differently.", limit)
+			"Vertices lost their weakest joints to %v, and may move a little differently.",
+			diag.Flag("maxInfluences", limit))
 	}
 }

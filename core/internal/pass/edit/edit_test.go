@@ -141,7 +141,7 @@ func TestAClipMovesTheCharacterAsItMovedItsOwnMesh(t *testing.T) {
 		alter(donor)
 		var log diag.Log
 		merged, err := Combine([]Part{{"clips/hero@Run.fbx", donor}, character()}, &log)
-		if err != nil || len(merged.Meshes()) != 1 || merged.Clips[0].Name != "Run" || !strings.HasPrefix(log.Notes[0].Message, "3 of 3 bones") {
+		if err != nil || len(merged.Meshes()) != 1 || merged.Clips[0].Name != "Run" || !strings.HasPrefix(log.Notes[0].Text.String(), "3 of 3 bones") {
 			t.Fatalf("%s: %v, %v, %v", name, merged, err, log.Notes)
 		}
 		checkPoints(t, name, posed(merged), want)
@@ -175,7 +175,7 @@ func TestBonesThatTheCharacterLacksAreNamed(t *testing.T) {
 	donor := arm("")
 	donor.Skins()[0].Joints[2].Name = "Hat"
 	var log diag.Log
-	if _, err := Combine([]Part{character(), {"run.fbx", donor}}, &log); err != nil || !strings.Contains(log.Warnings()[0].Message, `"Hat"`) {
+	if _, err := Combine([]Part{character(), {"run.fbx", donor}}, &log); err != nil || !strings.Contains(log.Warnings()[0].Text.String(), `"Hat"`) {
 		t.Errorf("got %v, %v", err, log.Warnings())
 	}
 }

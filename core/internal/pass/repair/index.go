@@ -44,7 +44,8 @@ func repairPositions(g *scene.Geometry, name string, log *diag.Log) {
 		}
 	}
 	log.WarnAbout("non-finite-position", count, name,
-		"Vertices of mesh {} are NaN, infinite or too far away for glTF, so their faces were left out. Check the source, and --scale if you set it.")
+		"Vertices of mesh {} are NaN, infinite or too far away for glTF, so their faces were left out. Check the source, and %v if you set it.",
+		diag.Flag("scale"))
 }
 
 // dropFaces removes and counts the triangles, lines or points that are incomplete or have a bad vertex.
@@ -57,6 +58,9 @@ func dropFaces(g *scene.Geometry, bad func(vertex uint32) bool) int {
 		} else {
 			g.Indices = append(g.Indices, face...)
 		}
+	}
+	if dropped > 0 {
+		g.Faces = nil
 	}
 	return dropped
 }

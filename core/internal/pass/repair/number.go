@@ -41,7 +41,8 @@ func replaceNonFinite(values []float32, replacement float32) int {
 
 func warnOfNonFinite(count int, owner string, log *diag.Log) {
 	log.WarnAbout("non-finite-number", count, owner,
-		"Numbers in {} are NaN, infinite or too large for glTF, and were reset. Check the source, and --scale if you set it.")
+		"Numbers in {} are NaN, infinite or too large for glTF, and were reset. Check the source, and %v if you set it.",
+		diag.Flag("scale"))
 }
 
 // A limiter brings numbers into their ranges, and counts those that were more than rounding outside.

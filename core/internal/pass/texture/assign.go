@@ -48,7 +48,7 @@ func (a Assigner) Fill(materials []*scene.Material, loose Loose) {
 		if placed {
 			a.Log.Guess("texture-slot", "texture", name+"="+m.file, `"%s" is the %s map, because %s.`, path.Base(m.file), name, m.reason)
 		} else {
-			a.Log.WarnAbout("image-unused", 1, m.file, unusedImages)
+			a.Log.WarnAbout("image-unused", 1, m.file, unusedImages, diag.Flag("texture"))
 		}
 	}
 }
@@ -74,12 +74,14 @@ func (a Assigner) Apply(materials []*scene.Material, referrer string) error {
 				put(material, slot, image)
 				placed = true
 				if image == nil && slot == scene.RoughnessSlot && material.Textures[scene.MetallicRoughnessSlot] != nil {
-					a.Log.WarnAbout("texture-option-unused", 1, material.Name, "The roughness of {} is packed with its metalness. Use --texture metallicRoughness=none.")
+					a.Log.WarnAbout("texture-option-unused", 1, material.Name, "The roughness of {} is packed with its metalness. Use %v.",
+						diag.Flag("texture", "metallicRoughness=none"))
 				}
 			}
 		}
 		if !placed {
-			a.Log.WarnAbout("texture-option-unused", 1, key, "The model has no material for --texture {}. Check the material's name.")
+			a.Log.WarnAbout("texture-option-unused", 1, key, "The model has no material for %v {}. Check the material's name.",
+				diag.Flag("texture"))
 		}
 	}
 	return nil
@@ -94,7 +96,7 @@ func (a Assigner) image(name, referrer string) (*scene.Image, error) {
 	if _, _, err := a.Files.Head(file, 0); err != nil {
 		var found bool
 		if file, found = a.Files.Find(referrer, name); !found {
-			return nil, diag.Errorf(diag.CodeMissingFile, "--texture names %q: %v", name, err)
+			return nil, diag.Errorf(diag.CodeMissingFile, "%v names %q: %v", diag.Flag("texture"), name, err)
 		}
 	}
 	return &scene.Image{File: file}, nil

@@ -17,7 +17,7 @@ import (
 // Decoding is slow, and among many images without telling names none would stand out anyway.
 const maxInspected = 6
 
-const unusedImages = "Found no free material slot for {}. Use --texture to give an image one."
+const unusedImages = "Found no free material slot for {}. Use %v to give an image one."
 
 // Loose is images that lie with a model but that it does not name.
 type Loose struct {
@@ -51,7 +51,8 @@ func matchSlots(loose Loose, files *fileset.Set, log *diag.Log) []match {
 		case slot == unnamed, slot > glossSlot && loose.Chosen && len(candidates) == 1:
 			nameless = append(nameless, file)
 		case slot == renderTarget:
-			log.WarnAbout("render-target-skipped", 1, file, "Skipped {}: by the name, a render target. Use --texture if it is a material's.")
+			log.WarnAbout("render-target-skipped", 1, file, "Skipped {}: by the name, a render target. Use %v if it is a material's.",
+				diag.Flag("texture"))
 		case slot == otherMap:
 			leftOver = append(leftOver, file)
 		default:
@@ -77,7 +78,7 @@ func matchSlots(loose Loose, files *fileset.Set, log *diag.Log) []match {
 		colors = slices.DeleteFunc(colors, func(other string) bool { return other == file })
 	}
 	for _, file := range append(leftOver, colors...) {
-		log.WarnAbout("image-unused", 1, file, unusedImages)
+		log.WarnAbout("image-unused", 1, file, unusedImages, diag.Flag("texture"))
 	}
 	return matches
 }

@@ -6,6 +6,7 @@ import (
 	"image"
 
 	"github.com/meshferry/meshferry/core/internal/codec/raster"
+	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -109,7 +110,7 @@ func (b *baker) encode(name string, pixels *image.NRGBA, mime string) *scene.Ima
 	width, height := pixels.Rect.Dx(), pixels.Rect.Dy()
 	if longer := max(width, height); b.maxSize > 0 && longer > b.maxSize {
 		pixels = resize(pixels, max(1, (width*b.maxSize+longer/2)/longer), max(1, (height*b.maxSize+longer/2)/longer))
-		b.log.WarnAbout("texture-shrunk", 1, name, "Shrank {} to fit --max-texture-size.")
+		b.log.WarnAbout("texture-shrunk", 1, name, "Shrank {} to fit %v.", diag.Flag("maxTextureSize"))
 	}
 	if mime == raster.JPEG {
 		return b.store(name, raster.EncodeJPEG(pixels), mime)

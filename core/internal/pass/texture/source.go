@@ -2,7 +2,6 @@ package texture
 
 import (
 	"cmp"
-	"fmt"
 	"hash/maphash"
 	"image"
 	"path"
@@ -110,7 +109,7 @@ func (b *baker) decode(in input, data []byte, use raster.Use) *image.NRGBA {
 		return nil
 	}
 	for _, loss := range picture.Losses {
-		b.log.WarnAbout("texture-reduced", 1, in.label(), fmt.Sprintf("In {}, %s, because glTF has only flat 8-bit images.", loss))
+		b.log.WarnAbout("texture-reduced", 1, in.label(), "In {}, %s, because glTF has only flat 8-bit images.", loss)
 	}
 	if in.FlipRows {
 		flipRows(picture.NRGBA)

@@ -45,10 +45,12 @@ func (r *reader) readClips(fps float64) error {
 		baker.Start, baker.Stop = spanOf(take)
 		baker.Coarsened = 0
 		if c.bake(); baker.Budget < 0 {
-			return diag.OverLimit("its animation needs more samples than the limit for a file of its size; export fewer or shorter takes, or set a lower --fps")
+			return diag.OverLimit("its animation needs more samples than the limit for a file of its size; export fewer or shorter takes, or set a lower %v",
+				diag.Flag("fps"))
 		}
 		r.log.WarnAbout("clip-coarsened", baker.Coarsened, take.Name,
-			"The take {} asks for too many samples, so some of its motion is less exact. Shorten it, or set a lower --fps.")
+			"The take {} asks for too many samples, so some of its motion is less exact. Shorten it, or set a lower %v.",
+			diag.Flag("fps"))
 		if len(c.clip.Channels) > 0 {
 			r.scene.Clips = append(r.scene.Clips, c.clip)
 		} else if len(take.Curves()) > 0 {

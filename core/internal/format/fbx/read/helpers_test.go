@@ -96,7 +96,7 @@ func equal(t *testing.T, what string, got, want any) {
 
 func warned(t *testing.T, log *diag.Log, code, mention string) {
 	t.Helper()
-	if !slices.ContainsFunc(log.Warnings(), func(w diag.Warning) bool { return w.Code == code && strings.Contains(w.Message, mention) }) {
+	if !slices.ContainsFunc(log.Warnings(), func(w diag.Warning) bool { return w.Code == code && strings.Contains(w.Text.String(), mention) }) {
 		t.Errorf("no %s warning about %s in %v", code, mention, log.Warnings())
 	}
 }

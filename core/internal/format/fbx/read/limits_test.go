@@ -155,7 +155,7 @@ func withinMemory(t *testing.T, f *testkit.FBX, mebibytes uint64) error {
 
 func refused(t *testing.T, err error, mention string) {
 	t.Helper()
-	if fault, ok := errors.AsType[*diag.Error](err); !ok || fault.Code != diag.CodeLimit || !strings.Contains(fault.Message, mention) {
+	if fault, ok := errors.AsType[*diag.Error](err); !ok || fault.Code != diag.CodeLimit || !strings.Contains(fault.Cause.String(), mention) {
 		t.Errorf("got %v, want a limit on %s", err, mention)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 // A space says how the file's coordinates become glTF's.
@@ -20,12 +21,14 @@ func (r *reader) readSpace() {
 	r.space.metres = r.Settings.Number("UnitScaleFactor", 0) * centimetre
 	if !(r.space.metres > 1e-12 && r.space.metres < 1e12) {
 		r.space.metres = centimetre
-		r.log.Guess("fbx-unit", "scale", "1", "The file states no unit, so it was read as centimetres. If the size is wrong, set --scale.")
+		r.log.Guess("fbx-unit", "scale", "1", "The file states no unit, so it was read as centimetres. If the size is wrong, set %v.",
+			diag.Flag("scale"))
 	}
 	var stated bool
 	if r.space.axes, stated = r.statedAxes(); !stated {
 		r.space.axes = vmath.Identity
-		r.log.Guess("fbx-axes", "up", "y", "The file states no usable axes, so Y was taken as up. If the model lies on its back, set --up z.")
+		r.log.Guess("fbx-axes", "up", "y", "The file states no usable axes, so Y was taken as up. If the model lies on its back, set %v.",
+			diag.Flag("up", "z"))
 	}
 	r.foldRootScales()
 }

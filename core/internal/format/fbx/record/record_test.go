@@ -154,7 +154,7 @@ func TestRefusalsNameTheCauseAndAllocateLittle(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		err := decodeAll(c.data)
 		runtime.ReadMemStats(&after)
-		if fault, ok := errors.AsType[*diag.Error](err); !ok || fault.Code != c.code || !strings.Contains(fault.Message, c.mention) {
+		if fault, ok := errors.AsType[*diag.Error](err); !ok || fault.Code != c.code || !strings.Contains(fault.Cause.String(), c.mention) {
 			t.Errorf("got %v, want %s that mentions %s", err, c.code, c.mention)
 		}
 		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 16<<20 {

@@ -1,0 +1,60 @@
+package core
+
+import (
+	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/format/enginemesh"
+	fbx "github.com/meshferry/meshferry/core/internal/format/fbx/read"
+	"github.com/meshferry/meshferry/core/internal/format/gltf"
+	"github.com/meshferry/meshferry/core/internal/format/obj"
+	"github.com/meshferry/meshferry/core/internal/format/ply"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc"
+	"github.com/meshferry/meshferry/core/internal/format/stl"
+	"github.com/meshferry/meshferry/core/internal/scene"
+)
+
+const (
+	csvFormat  = "csv"
+	gltfFormat = "gltf"
+)
+
+// A reader is an input format.
+type reader struct {
+	name, label string
+	extensions  []string
+	sniff       func(head []byte, size int64) bool
+	// certainty decides among formats that all fit a file's content: 4 for a true signature, less for a likeness.
+	certainty int
+	// read gets one path, except for a capture and its VS Output.
+	read func(c *conversion, paths []string) (*scene.Scene, error)
+	// flipsV says that the format counts V from the bottom, so that its reader gives 1 - v.
+	flipsV bool
+	rank   rank
+}
+
+// Of the files of one name in a folder, only those of the highest rank are converted.
+type rank int
+
+const (
+	unread rank = iota
+	exported
+)
+
+// readers is in the order in which people are told of them.
+var readers = []reader{
+	{name: csvFormat, label: "RenderDoc CSV", extensions: []string{".csv"}, sniff: renderdoc.Sniff, certainty: 1, read: readCapture, rank: exported},
+	{name: "fbx", label: "FBX", extensions: []string{".fbx"}, sniff: fbx.Sniff, certainty: 4, read: readFBX, flipsV: true, rank: exported},
+	{name: gltfFormat, label: "glTF, GLB", extensions: []string{".gltf", ".glb"}, sniff: gltf.Sniff, certainty: 4, read: plain(gltf.Read), rank: exported},
+	{name: "obj", label: "OBJ", extensions: []string{".obj"}, sniff: obj.Sniff, certainty: 0, read: plain(obj.Read), flipsV: true, rank: exported},
+	{name: "stl", label: "STL", extensions: []string{".stl"}, sniff: stl.Sniff, certainty: 2, read: plain(stl.Read), rank: exported},
+	{name: "ply", label: "PLY", extensions: []string{".ply"}, sniff: ply.Sniff, certainty: 4, read: plain(ply.Read), flipsV: true, rank: exported},
+	{name: "mesh", label: ".mesh", extensions: []string{".mesh"}, sniff: enginemesh.Sniff, certainty: 3, read: plain(enginemesh.Read), flipsV: true, rank: exported},
+}
+
+func plain(read func(*fileset.Set, string, *diag.Log) (*scene.Scene, error)) func(*conversion, []string) (*scene.Scene, error) {
+	return func(c *conversion, paths []string) (*scene.Scene, error) { return read(c.files, paths[0], &c.log) }
+}
+
+func readFBX(c *conversion, paths []string) (*scene.Scene, error) {
+	return fbx.Read(c.files, paths[0], fbx.Options{FPS: c.options.FPS}, &c.log)
+}
