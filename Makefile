@@ -4,7 +4,7 @@ PACKAGES := web/node_modules/.package-lock.json
 WASM := GOOS=js GOARCH=wasm
 WASM_TEST := $(WASM) go test -exec "node '$(CURDIR)/web/tools/wasm/run.js'"
 
-.PHONY: run site cli test test-go test-web lint bench dist clean options
+.PHONY: run site cli test test-go test-web lint bench size codes dist clean options
 
 run: site
 	@node web/tools/serve.js
@@ -36,6 +36,12 @@ BENCH := .
 bench:
 	go test -p 1 -run '^$$' -bench '$(BENCH)' ./...
 	$(WASM_TEST) -p 1 -run '^$$' -bench '$(BENCH)' ./core/internal/...
+
+size: site
+	node web/tools/size.js
+
+codes:
+	go run ./core/internal/diag/catalogue -write
 
 dist: site
 	node web/tools/dist.js
