@@ -3,13 +3,14 @@ package core
 import (
 	"maps"
 
-	"github.com/meshferry/meshferry/core/internal/format/renderdoc"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/infer"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/table"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
 func readCapture(c *conversion, paths []string) (*scene.Scene, error) {
 	o := &c.options
-	draw, err := renderdoc.Read(c.files, paths, renderdoc.Options{
+	draw, err := table.Read(c.files, paths, infer.Options{
 		Preset: o.Preset, Topology: o.Topology, FlipV: o.FlipV, Column: o.Column, UVScale: o.UVScale, FOV: o.FOV, Aspect: o.Aspect,
 	}, &c.log)
 	if draw == nil {

@@ -1,4 +1,4 @@
-package renderdoc
+package table
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/base/textscan"
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/infer"
 )
 
 const (
@@ -118,31 +119,26 @@ func splitComponent(column string) (name string, component int) {
 	return name, component
 }
 
-// attributes groups the columns by name. A name that comes twice is numbered, so that each can be chosen.
-func (h *header) attributes() []*attribute {
-	var attributes []*attribute
-	latest, uses := map[string]*attribute{}, map[string]int{}
+// groups gathers the columns by name. A component that comes again starts another group of that name.
+func (h *header) groups() []infer.Group {
+	var groups []infer.Group
+	latest := map[string][]int{}
 	for column, title := range h.columns {
 		name, component := splitComponent(strings.ToValidUTF8(title, "?"))
 		if name == "" {
 			name = fmt.Sprintf("column%d", len(h.counters)+column+1)
 		}
 		key := strings.ToLower(name)
-		a := latest[key]
-		if a == nil || component < 0 || a.columns[component] >= 0 {
-			a = &attribute{name: name, says: meaningOf(name), columns: []int{-1, -1, -1, -1}}
-			if uses[key]++; uses[key] > 1 {
-				a.name = fmt.Sprintf("%s#%d", name, uses[key])
-			}
-			latest[key] = a
-			attributes = append(attributes, a)
+		if latest[key] == nil || component < 0 || latest[key][component] >= 0 {
+			latest[key] = []int{-1, -1, -1, -1}
+			groups = append(groups, infer.Group{Name: name, Columns: latest[key]})
 		}
-		a.columns[max(component, 0)] = column
+		latest[key][max(component, 0)] = column
 	}
-	for _, a := range attributes {
-		a.columns = slices.DeleteFunc(a.columns, func(column int) bool { return column < 0 })
+	for i, g := range groups {
+		groups[i].Columns = slices.DeleteFunc(g.Columns, func(column int) bool { return column < 0 })
 	}
-	return attributes
+	return groups
 }
 
 // cutLine takes the first line off a chunk.

@@ -1,4 +1,4 @@
-package renderdoc
+package table
 
 import (
 	"flag"
@@ -93,7 +93,7 @@ func TestAnyTableConvertsOrIsRefused(t *testing.T) {
 		values := []float64{0, 1, -1, 0.5, 255, 4096, 3e38, 1e-40, math.NaN(), math.Inf(1)}[:2+r.IntN(9)]
 		width := 1 + r.IntN(4)
 		return func(v *vertex) []float64 {
-			r := seeded(uint64(v.color.sum() * 1e6))
+			r := seeded(uint64((v.color[0] + v.color[1] + v.color[2] + v.color[3]) * 1e6))
 			return []float64{pick(r, values...), pick(r, values...), pick(r, values...), pick(r, values...)}[:width]
 		}
 	}

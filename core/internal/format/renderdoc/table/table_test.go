@@ -1,4 +1,4 @@
-package renderdoc
+package table
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package renderdoc
+package table
 
 import (
 	"bytes"
@@ -93,8 +93,8 @@ func startsAsOutput(files *fileset.Set, path string) bool {
 		return false
 	}
 	s.values = s.values[:s.vertices*len(s.columns)] // The last row may be cut in a bad place.
-	t, err := s.finish(&diag.Log{})
-	return err == nil && t.isVSOutput()
+	draw, err := s.finish(path, &diag.Log{})
+	return err == nil && draw.IsVSOutput()
 }
 
 // shapeOf sums up what the two tables of a draw have in common, the number of rows and their IDX, without
@@ -125,30 +125,4 @@ func shapeOf(files *fileset.Set, path string) string {
 		}
 	}
 	return fmt.Sprint(rows, hash)
-}
-
-// join adds the attributes of a VS Output to its VS Input, row by row. A name that both have gets "out:" in front.
-func (t *table) join(output *table) error {
-	if !output.isVSOutput() {
-		return diag.Errorf(diag.CodeMismatch, "%s does not start with a clip position, so it is not its VS Output; convert them one by one", output.path)
-	}
-	if !slices.EqualFunc(t.rows, output.rows, func(a, b uint32) bool { return a == restart == (b == restart) }) {
-		return diag.Errorf(diag.CodeMismatch, "its %d rows do not line up with the %[3]d of %[2]s, so they are not the VS Input and VS Output of one draw; convert them one by one", len(t.rows), output.path, len(output.rows))
-	}
-	stride := len(output.columns)
-	values := make([]float32, t.vertices*stride)
-	for row, vertex := range t.rows {
-		if vertex != restart {
-			copy(values[int(vertex)*stride:][:stride], output.values[int(output.rows[row])*stride:])
-		}
-	}
-	for _, a := range output.attributes {
-		if slices.ContainsFunc(t.attributes, func(other *attribute) bool { return strings.EqualFold(other.name, a.name) }) {
-			a.name = "out:" + a.name
-		}
-		a.values, a.isOutput = values, true
-		a.profile()
-	}
-	t.attributes = append(t.attributes, output.attributes...)
-	return nil
 }

@@ -1,4 +1,4 @@
-package renderdoc
+package infer
 
 import (
 	"cmp"
@@ -8,9 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/meshferry/meshferry/core/internal/diag"
-
 	"github.com/meshferry/meshferry/core/internal/base/order"
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 const (
@@ -20,7 +19,7 @@ const (
 
 // A mapping gives roles to the attributes of one draw, and builds its geometry from them.
 type mapping struct {
-	*table
+	*Draw
 	layout  layout
 	sample  [][]uint32
 	options Options
@@ -38,18 +37,18 @@ type mapping struct {
 	joints, weights []*attribute
 }
 
-func newMapping(t *table, options Options, log *diag.Log) *mapping {
-	runs := runsOf(t.rows)
+func newMapping(d *Draw, options Options, log *diag.Log) *mapping {
+	runs := runsOf(d.rows)
 	return &mapping{
-		table: t, options: options, log: log, chosen: map[string]*attribute{},
-		layout: layout{runs: runs, incomplete: t.incomplete}, sample: sampleRuns(runs, len(t.rows)),
+		Draw: d, options: options, log: log, chosen: map[string]*attribute{},
+		layout: layout{runs: runs, incomplete: d.incomplete}, sample: sampleRuns(runs, len(d.rows)),
 	}
 }
 
 // leastWidth is the number of components that each kind of role needs.
 var leastWidth = map[string]int{"position": 2, "normal": 2, "tangent": 3, "uv": 2, "color": 1, "joints": 1, "weights": 1}
 
-// applyChoices sets the roles of --column.
+// applyChoices sets the roles that the user chose.
 func (m *mapping) applyChoices() error {
 	for _, role := range slices.Sorted(maps.Keys(m.options.Column)) {
 		name := strings.TrimSpace(m.options.Column[role])
@@ -59,7 +58,7 @@ func (m *mapping) applyChoices() error {
 		}
 		a := m.find(name)
 		if a == nil {
-			return diag.Errorf(diag.CodeBadOption, "%v: there is no such attribute; the file has %s",
+			return diag.Errorf(diag.CodeBadOption, "%v: there is no such attribute; the file has %v",
 				diag.Flag("column", role+"="+name), m.listNames())
 		}
 		if least := leastWidth[stem(role)]; a.width() < least {
@@ -70,7 +69,8 @@ func (m *mapping) applyChoices() error {
 			a = a.part("xy")
 		}
 		m.chosen[role] = a
-		a.role, a.reason = cmp.Or(a.role, role), "Chosen with --column."
+		a.role = cmp.Or(a.role, role)
+		a.explain("Chosen with %v.", diag.Flag("column"))
 	}
 	return nil
 }
@@ -118,19 +118,22 @@ func bonus(there bool, points float64) float64 {
 	return 0
 }
 
-func (m *mapping) listNames() string {
+func (m *mapping) listNames() any {
+	if len(m.attributes) == 0 {
+		return diag.Say("no attributes")
+	}
 	var names []string
 	for _, a := range m.attributes {
 		names = append(names, a.name+"."+"xyzw"[:a.width()])
 	}
-	return cmp.Or(strings.Join(names, ", "), "no attributes")
+	return strings.Join(names, ", ")
 }
 
 // assign gives a role. It is reported as a guess unless the name says so and the values are taken as they are.
-func (m *mapping) assign(a *attribute, role string, evident bool, format string, args ...any) {
-	a.role, a.reason = role, fmt.Sprintf(format, args...)
+func (m *mapping) assign(a *attribute, role string, evident bool, why diag.Text, remarks ...diag.Text) {
+	a.role, a.reason = role, append([]diag.Text{why}, remarks...)
 	if !evident {
-		m.log.Guess("column-role", "column", role+"="+a.name, "%s was taken as %s. %s", a.name, role, a.reason)
+		m.log.Guess("column-role", "column", role+"="+a.name, "%s was taken as %s. %v", a.name, role, a.wholeReason())
 	}
 }
 
@@ -138,7 +141,7 @@ func (m *mapping) assign(a *attribute, role string, evident bool, format string,
 type candidate struct {
 	*attribute
 	evident bool
-	why     string
+	why     diag.Template
 }
 
 // assignSets numbers the candidates in order. Where the user took a candidate's number for another candidate,
@@ -156,7 +159,7 @@ func (m *mapping) assignSets(kind string, limit int, candidates []candidate) (se
 				}
 			}
 			if c.role == "" {
-				m.assign(c.attribute, roleOf(set), c.evident, "%s", c.why)
+				m.assign(c.attribute, roleOf(set), c.evident, diag.Say(c.why))
 				a = c.attribute
 			}
 		}
@@ -166,14 +169,14 @@ func (m *mapping) assignSets(kind string, limit int, candidates []candidate) (se
 	}
 	for i, c := range candidates {
 		if c.role == "" && i < limit {
-			c.reason = "Its role was set otherwise with --column."
+			c.explain("Its role was set otherwise with %v.", diag.Flag("column"))
 		}
 	}
 	return sets
 }
 
 // whyUnused explains an attribute without a role.
-func whyUnused(a *attribute) string {
+func whyUnused(a *attribute) diag.Template {
 	switch {
 	case len(a.sample) == 0:
 		return "It has no finite values."
@@ -195,15 +198,15 @@ func (m *mapping) report() map[string][]Attribute {
 	for _, whole := range m.attributes {
 		shown := []*attribute{whole}
 		if whole.role == "" && !whole.free() && len(whole.sample) > 0 {
-			whole.reason = "It is used in parts."
+			whole.explain("It is used in parts.")
 			shown = append(shown, whole.parts...)
 			order.Stable(shown[1:], func(a, b *attribute) int { return a.columns[0] - b.columns[0] })
 		}
 		for _, a := range shown {
 			if a == m.clip() {
-				a.reason = cmp.Or(a.reason, "It is the clip position, and another attribute holds the positions before projection.")
+				a.explainOnce("It is the clip position, and another attribute holds the positions before projection.")
 			}
-			a.reason = cmp.Or(a.reason, whyUnused(a))
+			a.explainOnce(whyUnused(a))
 			byPath[a.path] = append(byPath[a.path], a.report())
 		}
 	}
@@ -221,7 +224,7 @@ func (m *mapping) warnOfUnused() {
 			unused = []*attribute{whole}
 		}
 		for _, a := range unused {
-			if a.reason == "" {
+			if a.reason == nil {
 				m.log.WarnAbout("unused-columns", 1, a.name, "No role was found for {}, so the model is without them. To use one, add %v.",
 					diag.Flag("column", "ROLE=NAME"))
 			}

@@ -1,4 +1,4 @@
-package renderdoc
+package infer
 
 import (
 	"slices"
@@ -20,9 +20,9 @@ func (m *mapping) findTopology() *topology {
 	}
 	m.layout.textured = m.likelyUV() != nil
 	v := m.layout.judge(newTrace(m.sample, place, m.attributes))
-	m.log.Guess("topology", "topology", v.name, "The rows were read as %s, because %s.", v.noun, v.because)
+	m.log.Guess("topology", "topology", v.name, "The rows were read as %v, because %v.", v.noun, v.because)
 	if v.strength == 0 && len(m.rows) > fewRows {
-		m.log.Warn("unsure-topology", 1, "The rows give little sign of how they join, and were read as %s. If the model looks wrong, set %v to what RenderDoc's Pipeline State shows.",
+		m.log.Warn("unsure-topology", 1, "The rows give little sign of how they join, and were read as %v. If the model looks wrong, set %v to what RenderDoc's Pipeline State shows.",
 			v.noun, diag.Flag("topology"))
 	}
 	return v.topology
@@ -48,7 +48,7 @@ func (m *mapping) assemble() (*scene.Geometry, error) {
 			return a == b || b == c || c == a
 		})
 	} else {
-		m.log.Warn("leftover-rows", unused, "Rows that are too few to finish a triangle or line of %s were left out. If the file is whole, try another %v.",
+		m.log.Warn("leftover-rows", unused, "Rows that are too few to finish a triangle or line of %v were left out. If the file is whole, try another %v.",
 			kind.noun, diag.Flag("topology"))
 	}
 	if !allFinite(positions) {
@@ -58,7 +58,7 @@ func (m *mapping) assemble() (*scene.Geometry, error) {
 		m.log.Warn("non-finite-position", dropped, "Where %s is missing, NaN or infinite, the triangles, lines or points that use it were left out. Shaders often hide geometry that way.", m.place.name)
 	}
 	if len(g.Indices) == 0 {
-		return nil, diag.Errorf(diag.CodeEmpty, "read as %s, its %d rows leave nothing to show; try another %v or %v",
+		return nil, diag.Errorf(diag.CodeEmpty, "read as %v, its %d rows leave nothing to show; try another %v or %v",
 			kind.noun, len(m.rows), diag.Flag("topology"), diag.Flag("column", "position=NAME"))
 	}
 	if kind.mode == scene.Triangles {

@@ -1,4 +1,4 @@
-package renderdoc
+package infer
 
 import (
 	"cmp"
@@ -42,13 +42,13 @@ func (m *mapping) repeatsInput(a *attribute, found []candidate) bool {
 	}
 	repeats := a.isOutput && len(found) > 0 && !found[0].isOutput
 	if repeats && a.role == "" {
-		a.reason = cmp.Or(a.reason, "Only what the VS Input lacks is taken from the VS Output.")
+		a.explainOnce("Only what the VS Input lacks is taken from the VS Output.")
 	}
 	return repeats
 }
 
 // whyColor returns the evidence that an attribute is a colour, or "".
-func whyColor(a *attribute, isFirst bool) string {
+func whyColor(a *attribute, isFirst bool) diag.Template {
 	if a.width() < 3 || a.says == instance || a.says == offset {
 		return ""
 	}

@@ -1,4 +1,4 @@
-package renderdoc
+package infer
 
 import (
 	"math"
@@ -17,7 +17,7 @@ type trace struct {
 	// runs hold indices into points, in which vertices at one place are one.
 	runs   [][]uint32
 	points []vmath.Vec3
-	// vertices has the table's vertex for each entry of runs.
+	// vertices has the draw's vertex for each entry of runs.
 	vertices [][]uint32
 	rows     int
 	// directions are the attributes that could be normals.
@@ -27,7 +27,7 @@ type trace struct {
 // runsOf splits rows at restarts.
 func runsOf(rows []uint32) (runs [][]uint32) {
 	for len(rows) > 0 {
-		end := slices.Index(rows, restart)
+		end := slices.Index(rows, Restart)
 		if end < 0 {
 			return append(runs, rows)
 		}

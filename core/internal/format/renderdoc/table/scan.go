@@ -1,4 +1,4 @@
-package renderdoc
+package table
 
 import (
 	"encoding/binary"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/base/textscan"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/infer"
 )
 
 // A scanner fills a table. This file is its fast path, for rows of plain numbers; rows.go takes all others.
@@ -34,7 +35,7 @@ func startScan(text []byte, size int64) (*scanner, error) {
 	}
 	for _, column := range h.columns {
 		_, component := splitComponent(column)
-		s.isRemark = append(s.isRemark, component < 0 && meaningOf(column) == unknown)
+		s.isRemark = append(s.isRemark, component < 0 && !infer.IsTelling(column))
 	}
 	return s, s.scan(text)
 }

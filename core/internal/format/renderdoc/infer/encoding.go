@@ -1,16 +1,17 @@
-package renderdoc
+package infer
 
 import (
 	"math"
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 // An encoding is a way of storing a direction. RenderDoc prints the stored values, and the shader decodes them.
 type encoding struct {
-	// how ends a sentence about the attribute.
-	how     string
+	// how is a sentence about the attribute, or empty.
+	how     diag.Template
 	applies func(a *attribute) bool
 	decode  func(v value) value
 }
@@ -18,11 +19,11 @@ type encoding struct {
 var (
 	plain = &encoding{"", func(*attribute) bool { return true }, func(v value) value { return v }}
 
-	unsigned = linear(" It is stored in 0 to 1, so it was read as 2x - 1.", 0, 1, false)
+	unsigned = linear("It is stored in 0 to 1, so it was read as 2x - 1.", 0, 1, false)
 
 	// RenderDoc up to 1.26 prints OpenGL's signed 10:10:10:2 format as if it were unsigned.
 	misprinted = &encoding{
-		" It is signed 10:10:10:2 data that RenderDoc printed as unsigned, which was undone.",
+		"It is signed 10:10:10:2 data that RenderDoc printed as unsigned, which was undone.",
 		func(a *attribute) bool { return a.within(0, 1) },
 		func(v value) value {
 			signed := func(x, steps float64) float64 {
@@ -38,12 +39,12 @@ var (
 
 	encodings = []*encoding{
 		plain, unsigned, misprinted,
-		linear(" It is stored in 0 to 255, so it was read as x / 127.5 - 1.", 0, 255, true),
-		linear(" It is stored in 0 to 1023, so it was read as x / 511.5 - 1.", 0, 1023, true),
-		linear(" It is stored in 0 to 65535, so it was read as x / 32767.5 - 1.", 0, 65535, true),
-		linear(" It is stored in signed bytes, so it was divided by 127.", -127, 127, true),
-		linear(" It is stored in signed 10-bit integers, so it was divided by 511.", -511, 511, true),
-		linear(" It is stored in signed 16-bit integers, so it was divided by 32767.", -32767, 32767, true),
+		linear("It is stored in 0 to 255, so it was read as x / 127.5 - 1.", 0, 255, true),
+		linear("It is stored in 0 to 1023, so it was read as x / 511.5 - 1.", 0, 1023, true),
+		linear("It is stored in 0 to 65535, so it was read as x / 32767.5 - 1.", 0, 65535, true),
+		linear("It is stored in signed bytes, so it was divided by 127.", -127, 127, true),
+		linear("It is stored in signed 10-bit integers, so it was divided by 511.", -511, 511, true),
+		linear("It is stored in signed 16-bit integers, so it was divided by 32767.", -32767, 32767, true),
 	}
 
 	// Any two numbers unfold to a unit vector, so only the faces can show that one of these is right.
@@ -51,7 +52,7 @@ var (
 )
 
 // linear maps a range to that from -1 to 1.
-func linear(how string, low, high float64, whole bool) *encoding {
+func linear(how diag.Template, low, high float64, whole bool) *encoding {
 	middle, half := (low+high)/2, (high-low)/2
 	return &encoding{
 		how,
@@ -64,7 +65,7 @@ func linear(how string, low, high float64, whole bool) *encoding {
 
 func folded(inner *encoding) *encoding {
 	return &encoding{
-		" Its two numbers are an octahedral code, which was unfolded.",
+		"Its two numbers are an octahedral code, which was unfolded.",
 		func(a *attribute) bool { return a.within(-1, 1) && inner.applies(a) },
 		func(v value) value {
 			v = inner.decode(v)
@@ -128,6 +129,14 @@ func readings(a *attribute) (directions []direction) {
 		}
 	}
 	return directions
+}
+
+// remarks say how the stored values were changed.
+func (d *direction) remarks() (remarks []diag.Text) {
+	if d.code.how != "" {
+		remarks = append(remarks, diag.Say(d.code.how))
+	}
+	return remarks
 }
 
 // vector returns a unit vector, or zeros where the vertex has none.

@@ -1,35 +1,28 @@
-package renderdoc
+package table
 
 import (
 	"cmp"
 	"io"
-	"math"
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/base/textscan"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/infer"
 )
-
-// restart stands for a row that ends a strip.
-const restart = math.MaxUint32
 
 // A table is the content of one CSV. Rows that repeat a recent vertex share it.
 type table struct {
 	header
-	path       string
-	attributes []*attribute
-	// rows holds the vertex of each row, or restart.
+	// rows holds the vertex of each row, or infer.Restart.
 	rows     []uint32
 	vertices int
 	// values holds the columns of one vertex after another. A cell without a value is NaN.
 	values []float32
-	// incomplete is set when the draw has more rows than the file.
-	incomplete bool
 }
 
 // readTable reads a file, and reports the share of it that is read.
-func readTable(files *fileset.Set, path string, log *diag.Log, progress func(float64)) (*table, error) {
+func readTable(files *fileset.Set, path string, log *diag.Log, progress func(float64)) (*infer.Draw, error) {
 	file, size, err := files.Open(path)
 	if err != nil {
 		return nil, err
@@ -51,8 +44,7 @@ func readTable(files *fileset.Set, path string, log *diag.Log, progress func(flo
 	if err = cmp.Or(chunks.Err(), err); err != nil {
 		return nil, err
 	}
-	s.path = path
-	return s.finish(log)
+	return s.finish(path, log)
 }
 
 // reserve makes room for what the part read so far predicts, as growing by small steps leaves much garbage.

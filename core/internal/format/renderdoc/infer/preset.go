@@ -1,4 +1,4 @@
-package renderdoc
+package infer
 
 import (
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
@@ -9,9 +9,10 @@ import (
 
 // A preset takes an engine's space to glTF's.
 type preset struct {
-	engine, space string
-	axes          vmath.Mat4
-	unit          float64
+	engine string
+	space  diag.Template
+	axes   vmath.Mat4
+	unit   float64
 }
 
 var presets = map[string]preset{
@@ -37,22 +38,22 @@ func (m *mapping) applyPreset(s *scene.Scene) {
 		edit.Rebase(s, p.axes, p.unit)
 	case engine != "" && !m.place.unprojected:
 		p = presets[engine]
-		m.log.Guess("preset", "preset", "", "Coordinates were kept as stored, but the names look like %s's. Its space is %s; %v corrects that.",
+		m.log.Guess("preset", "preset", "", "Coordinates were kept as stored, but the names look like %s's. Its space is %v; %v corrects that.",
 			p.engine, p.space, diag.Flag("preset", engine))
 	}
 }
 
 // flipsV reports whether glTF's v is 1 - v.
-func (m *mapping) flipsV(api string) bool {
+func (m *mapping) flipsV() bool {
 	if m.options.FlipV == "yes" || m.options.FlipV == "no" {
 		return m.options.FlipV == "yes"
 	}
 	switch {
 	case len(m.uvs) == 0:
-	case api == openGL:
+	case m.api == openGL:
 		m.log.Guess("flip-v", "flipV", "yes", "V was flipped, because the names look like those of OpenGL, where images are stored from the bottom up.")
 	default:
-		m.log.Guess("flip-v", "flipV", "no", "V was kept, because the names look like those of %s, where images are stored from the top down.", api)
+		m.log.Guess("flip-v", "flipV", "no", "V was kept, because the names look like those of %s, where images are stored from the top down.", m.api)
 	}
-	return api == openGL
+	return m.api == openGL
 }

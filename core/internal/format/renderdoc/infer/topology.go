@@ -1,16 +1,18 @@
-package renderdoc
+package infer
 
 import (
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
+	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
 // A topology is a way in which rows join.
 type topology struct {
-	name, noun string
-	mode       scene.Mode
+	name string
+	noun diag.Template
+	mode scene.Mode
 	// join turns the rows between two restarts into a list.
 	join func(run []uint32) []uint32
 }
@@ -42,10 +44,10 @@ type verdict struct {
 	*topology
 	// strength goes from 0, for a guess in the dark, to 1.
 	strength float64
-	because  string
+	because  diag.Template
 }
 
-// A layout is what the whole table says about its rows, beside the trace.
+// A layout is what the whole draw says about its rows, beside the trace.
 type layout struct {
 	runs [][]uint32
 	// incomplete is set when the number of rows says nothing.
@@ -85,7 +87,7 @@ func (l *layout) asList(t *trace) verdict {
 	repeats := len(t.points)*4 < t.rows*3
 
 	v := verdict{triangleList, above(shared-clashing/2, 0.1, 0.6), "its triangles share their edges"}
-	consider := func(strength float64, because string) {
+	consider := func(strength float64, because diag.Template) {
 		if strength > v.strength {
 			v.strength, v.because = strength, because
 		}

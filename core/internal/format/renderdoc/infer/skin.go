@@ -1,4 +1,4 @@
-package renderdoc
+package infer
 
 import (
 	"fmt"
@@ -55,7 +55,8 @@ func (m *mapping) findSkin() {
 	}
 	if j == nil || weightsChosen && w == nil && !jointsChosen {
 		if w != nil && (weightsChosen || w.says == weights) {
-			w.role, w.reason = "", "It holds weights, but no attribute holds their joints."
+			w.role = ""
+			w.explain("It holds weights, but no attribute holds their joints.")
 			m.log.Warn("weights-without-joints", 1, "The weights in %s were left out, as no attribute holds their joints. If one does, add %v.",
 				w.name, diag.Flag("column", "joints=NAME"))
 		}
@@ -76,17 +77,17 @@ func (m *mapping) findSkin() {
 	}
 	if more := m.best(func(a *attribute) float64 { return bonus(a != extra, m.jointsScore(a, extra)) }); more != nil {
 		m.joints, m.weights = append(m.joints, more), append(m.weights, extra)
-		m.assign(more, "joints", true, "It holds each vertex's further joints.")
-		m.assign(extra, "weights", true, "It holds the rest of each vertex's weights.")
+		m.assign(more, "joints", true, diag.Say("It holds each vertex's further joints."))
+		m.assign(extra, "weights", true, diag.Say("It holds the rest of each vertex's weights."))
 	}
 }
 
-func (m *mapping) assignSkin(a *attribute, role string, says meaning, why string) {
+func (m *mapping) assignSkin(a *attribute, role string, says meaning, why diag.Template) {
 	if a.says == says {
 		why = "Its name says so."
 	}
 	if a.role == "" {
-		m.assign(a, role, a.says == says, "%s", why)
+		m.assign(a, role, a.says == says, diag.Say(why))
 	}
 }
 

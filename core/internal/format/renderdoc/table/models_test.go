@@ -1,4 +1,4 @@
-package renderdoc
+package table
 
 import (
 	"fmt"
@@ -10,6 +10,10 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 )
+
+type value [4]float64
+
+func (v value) xyz() vmath.Vec3 { return vmath.Vec3(v[:3]) }
 
 type vertex struct {
 	position, normal, tangent vmath.Vec3

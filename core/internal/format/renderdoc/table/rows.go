@@ -1,4 +1,4 @@
-package renderdoc
+package table
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/base/textscan"
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/infer"
 )
 
 // oddities are what a scanner has to report at the end.
@@ -63,7 +64,7 @@ func (s *scanner) unusualRow(line []byte) error {
 	case len(s.rows) == 0 && !bytes.ContainsAny(line, "0123456789"):
 		// A line of units or dashes under the header.
 	case s.isRestart(cells):
-		s.addRow(s.rowNumber(cells), restart)
+		s.addRow(s.rowNumber(cells), infer.Restart)
 	case len(cells) > width:
 		return diag.Malformed("line %d has %d cells, but the header names %d columns; if the numbers have decimal commas, save the table with semicolons between cells", s.line, len(cells), width)
 	case len(cells) < width && strings.Count(string(line), string(s.separator)) < width-1:
@@ -122,18 +123,18 @@ func (s *scanner) unusualVertex(cells []string) error {
 }
 
 func (s *scanner) badCell(cell string, column int) error {
-	advice := "correct it or export the table again"
+	advice := diag.Say("correct it or export the table again")
 	switch {
 	case strings.EqualFold(cell, s.columns[column]):
-		advice = "the header comes twice, so save each draw in a file of its own"
+		advice = diag.Say("the header comes twice, so save each draw in a file of its own")
 	case strings.ContainsAny(cell, ".,") && strings.Trim(cell, "0123456789.,-") == "":
-		advice = `the other numbers have "` + string(s.mark) + `" as their decimal mark and nothing between thousands, so write it the same way`
+		advice = diag.Say(`the other numbers have "%s" as their decimal mark and nothing between thousands, so write it the same way`, string(s.mark))
 	}
-	return diag.Malformed("line %d, column %d (%.60s): %.40q is not a number; %s", s.line, len(s.counters)+column+1, s.columns[column], cell, advice)
+	return diag.Malformed("line %d, column %d (%.60s): %.40q is not a number; %v", s.line, len(s.counters)+column+1, s.columns[column], cell, advice)
 }
 
-// finish reports what was odd, and returns the table.
-func (s *scanner) finish(log *diag.Log) (*table, error) {
+// finish reports what was odd, and returns the draw.
+func (s *scanner) finish(path string, log *diag.Log) (*infer.Draw, error) {
 	switch {
 	case s.vertices > 0:
 	case s.short != nil:
@@ -153,12 +154,8 @@ func (s *scanner) finish(log *diag.Log) (*table, error) {
 		log.Warn("no-indices", 1, "This table is from the Buffer Viewer, which lists vertices without the indices that join them. For an indexed mesh, export the Mesh Viewer's VS Input.")
 	}
 
-	t := s.table
-	t.incomplete = s.short != nil || s.clipped.count > 0
-	t.attributes = t.header.attributes()
-	for _, a := range t.attributes {
-		a.path, a.values, a.stride = t.path, t.values, len(t.columns)
-		a.profile()
-	}
-	return &t, nil
+	return infer.NewDraw(infer.Stage{
+		Path: path, Groups: s.groups(), Rows: s.rows, Vertices: s.vertices, Values: s.values, Stride: len(s.columns),
+		Incomplete: s.short != nil || s.clipped.count > 0,
+	}), nil
 }

@@ -1,4 +1,4 @@
-package renderdoc
+package infer
 
 import (
 	"slices"
@@ -54,6 +54,9 @@ func meaningOf(name string) meaning {
 	}
 	return unknown
 }
+
+// IsTelling reports whether a name says what an attribute holds.
+func IsTelling(name string) bool { return meaningOf(name) != unknown }
 
 // wordsOf splits a name at all but letters, and returns the pieces in lower case. As the case of a header cannot
 // be relied on, it adds each piece without a usual prefix ("aPos", "inUV") as well as the humps of camel case.

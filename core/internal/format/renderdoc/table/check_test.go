@@ -1,6 +1,7 @@
-package renderdoc
+package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -12,12 +13,15 @@ import (
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/infer"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
+type Options = infer.Options
+
 // An outcome is all that reading gave.
 type outcome struct {
-	*Draw
+	*infer.Model
 	log *diag.Log
 	err error
 }
@@ -35,7 +39,7 @@ func filesOf(texts ...string) *fileset.Set {
 // attempt reads one table, or a VS Input and its VS Output.
 func attempt(options Options, texts ...string) outcome {
 	o := outcome{log: &diag.Log{}}
-	o.Draw, o.err = Read(filesOf(texts...), testPaths[:len(texts)], options, o.log)
+	o.Model, o.err = Read(filesOf(texts...), testPaths[:len(texts)], options, o.log)
 	return o
 }
 
@@ -55,7 +59,7 @@ func (o outcome) roles() string {
 	var roles []string
 	for _, path := range testPaths {
 		for _, a := range o.Attributes[path] {
-			roles = append(roles, a.Role+strings.Repeat("-", int(bonus(a.Role == "", 1))))
+			roles = append(roles, cmp.Or(a.Role, "-"))
 		}
 	}
 	return strings.Join(roles, " ")
@@ -106,7 +110,7 @@ func (o outcome) wantModel(t *testing.T, m *model, semantics ...scene.Semantic) 
 var truths = map[scene.Semantic]source{
 	scene.Position: positions, scene.Normal: normals, scene.Tangent: tangents, scene.TexCoord: uvs,
 	scene.Color: colors, scene.Weights: weightsOf,
-	scene.Joints: func(v *vertex) []float64 { return []float64{v.joints[0], bonus(v.weights[1] > 0, v.joints[1]), 0, 0} },
+	scene.Joints: func(v *vertex) []float64 { return []float64{v.joints[0], math.Ceil(v.weights[1]) * v.joints[1], 0, 0} },
 }
 
 func compare(g *scene.Geometry, m *model, semantics []scene.Semantic) error {

@@ -1,4 +1,4 @@
-package renderdoc
+package table
 
 import (
 	"encoding/json"
@@ -62,7 +62,10 @@ func TestCapturedOutputs(t *testing.T) {
 	read(t, Options{}, fixture(t, "gl_list_vsout.csv")).wantModel(t, want, scene.Normal, scene.Tangent, scene.TexCoord, scene.Color)
 	unprojected := read(t, Options{FOV: 50, Aspect: 16.0 / 9}, fixture(t, "gl_gs_gsout.csv"))
 	// The draw was a strip, whose joins stay in the list as triangles without area.
-	dropPrimitives(unprojected.geometry(), func(c []uint32) bool { return c[0] == c[1] || c[1] == c[2] || c[2] == c[0] })
+	g := unprojected.geometry()
+	g.Indices = slices.Concat(slices.DeleteFunc(slices.Collect(slices.Chunk(g.Indices, 3)), func(c []uint32) bool {
+		return c[0] == c[1] || c[1] == c[2] || c[2] == c[0]
+	})...)
 	unprojected.wantModel(t, want, scene.TexCoord)
 
 	o := read(t, Options{}, fixture(t, "gl_list_vsin.csv"), fixture(t, "gl_list_vsout.csv"))

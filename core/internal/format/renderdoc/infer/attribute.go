@@ -1,4 +1,4 @@
-package renderdoc
+package infer
 
 import (
 	"math"
@@ -44,9 +44,25 @@ type attribute struct {
 	// encoding is how the values make unit vectors, or nil.
 	encoding *encoding
 
-	parts        []*attribute
-	role, reason string
+	parts []*attribute
+	role  string
+	// reason holds the sentences that say why it has its role, or none.
+	reason []diag.Text
 }
+
+// explain replaces the reason.
+func (a *attribute) explain(template diag.Template, args ...any) {
+	a.reason = []diag.Text{diag.Say(template, args...)}
+}
+
+// explainOnce gives a reason unless there is one.
+func (a *attribute) explainOnce(template diag.Template) {
+	if a.reason == nil {
+		a.explain(template)
+	}
+}
+
+func (a *attribute) wholeReason() diag.Text { return diag.Join("%v %v", a.reason...) }
 
 func (a *attribute) width() int { return len(a.columns) }
 
@@ -192,5 +208,5 @@ func (a *attribute) report() Attribute {
 		}
 		samples[vertex] = strings.Join(cells, ", ")
 	}
-	return Attribute{Name: a.name, Samples: samples, Role: a.role, Reason: diag.Say("%s", a.reason)}
+	return Attribute{Name: a.name, Samples: samples, Role: a.role, Reason: a.wholeReason()}
 }

@@ -1,10 +1,11 @@
-package renderdoc
+package infer
 
 import (
 	"math"
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 // findNormal looks for the directions that stand upright on the faces, and takes the winding from them.
@@ -20,19 +21,19 @@ func (m *mapping) findNormal() {
 	m.normal, fit = m.asNormal(a)
 	signed, size := m.normal.alignment(m.faces)
 	m.clockwise = signed < -0.25 && signed < -size/3
-	how := m.normal.code.how
+	how := m.normal.remarks()
 	if m.normal.turn != nil {
-		how += " It is in another space than the positions, so it was turned to fit the faces."
+		how = append(how, diag.Say("It is in another space than the positions, so it was turned to fit the faces."))
 	}
 	switch {
 	case isChosen:
-		a.reason += how
+		a.reason = append(a.reason, how...)
 	case a.says == normal:
-		m.assign(a, "normal", how == "", "Its name says so.%s", how)
+		m.assign(a, "normal", how == nil, diag.Say("Its name says so."), how...)
 	case len(m.faces) == 0:
-		m.assign(a, "normal", false, "Its values are unit vectors.%s", how)
+		m.assign(a, "normal", false, diag.Say("Its values are unit vectors."), how...)
 	default:
-		m.assign(a, "normal", false, "It stands upright on the faces (mean cosine %.2f).%s", fit, how)
+		m.assign(a, "normal", false, diag.Say("It stands upright on the faces (mean cosine %.2f).", fit), how...)
 	}
 }
 
@@ -120,13 +121,13 @@ func (m *mapping) findTangent() {
 		return
 	}
 	m.tangent = m.asTangent(a)
-	switch how := m.tangent.code.how; {
+	switch how := m.tangent.remarks(); {
 	case isChosen:
-		a.reason += how
+		a.reason = append(a.reason, how...)
 	case a.says == tangent:
-		m.assign(a, "tangent", how == "", "Its name says so.%s", how)
+		m.assign(a, "tangent", how == nil, diag.Say("Its name says so."), how...)
 	default:
-		m.assign(a, "tangent", false, "Its values are unit vectors at right angles to the normals.%s", how)
+		m.assign(a, "tangent", false, diag.Say("Its values are unit vectors at right angles to the normals."), how...)
 	}
 }
 
@@ -213,7 +214,7 @@ func (m *mapping) signSource() func(vertex uint32) float64 {
 	})
 	if third >= 0 {
 		b := m.asTangent(m.attributes[third])
-		b.reason = "It is the bitangent, of which glTF keeps only the sign."
+		b.explain("It is the bitangent, of which glTF keeps only the sign.")
 		return func(vertex uint32) float64 { return n.vector(vertex).Cross(t.vector(vertex)).Dot(b.vector(vertex)) }
 	}
 	if n.hasSign() {

@@ -1,4 +1,4 @@
-package renderdoc
+package infer
 
 import (
 	"slices"
@@ -28,7 +28,7 @@ func (m *mapping) findPosition() error {
 		a = m.outputPosition()
 	}
 	if a == nil {
-		return diag.Malformed("no attribute holds positions (the file has %s); name one with %v, or export the draw's VS Output",
+		return diag.Malformed("no attribute holds positions (the file has %v); name one with %v, or export the draw's VS Output",
 			m.listNames(), diag.Flag("column", "position=NAME"))
 	}
 	m.place = placement{a, a == m.clip()}
@@ -54,11 +54,11 @@ func (m *mapping) storedPosition() *attribute {
 	case a == nil:
 	case m.isSprite(a):
 		a = a.part("xy")
-		m.assign(a, "position", false, "It is a position on a plane, and the other two numbers are its UV.")
+		m.assign(a, "position", false, diag.Say("It is a position on a plane, and the other two numbers are its UV."))
 	case a.says == position:
-		m.assign(a, "position", true, "Its name says so.")
+		m.assign(a, "position", true, diag.Say("Its name says so."))
 	default:
-		m.assign(a, "position", false, "Of all attributes, its values join into the most likely shape.")
+		m.assign(a, "position", false, diag.Say("Of all attributes, its values join into the most likely shape."))
 	}
 	return a
 }

@@ -1,4 +1,4 @@
-package renderdoc
+package infer
 
 import (
 	"cmp"
@@ -15,12 +15,12 @@ const (
 	assumedAspect = 16.0 / 9
 )
 
-// isVSOutput reports whether the first attribute is a clip position.
-func (t *table) isVSOutput() bool {
-	if len(t.attributes) == 0 || t.attributes[0].width() != 4 {
+// IsVSOutput reports whether the first attribute is a clip position.
+func (d *Draw) IsVSOutput() bool {
+	if len(d.attributes) == 0 || d.attributes[0].width() != 4 {
 		return false
 	}
-	a := t.attributes[0]
+	a := d.attributes[0]
 	if stem(a.name) == "sv_position" && isOrthographic(a) {
 		// Some shaders give this name to an input too, which is not bound to the screen.
 		return a.within(-4, 4)
@@ -55,13 +55,13 @@ func (m *mapping) clip() *attribute {
 func (m *mapping) outputPosition() *attribute {
 	clip := m.clip()
 	if a := m.best(m.unprojectedScore); a != nil {
-		m.assign(a, "position", false, "The clip position is a projection of it, so it is the position in world or view space.")
+		m.assign(a, "position", false, diag.Say("The clip position is a projection of it, so it is the position in world or view space."))
 		return a
 	}
 	if !clip.free() {
 		return nil
 	}
-	m.assign(clip, "position", true, "It is the clip position, and no other output holds positions.")
+	m.assign(clip, "position", true, diag.Say("It is the clip position, and no other output holds positions."))
 	return clip
 }
 
