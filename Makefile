@@ -2,9 +2,10 @@ LINTER_VERSION := v2.15.0
 LINTER := .tools/golangci-lint
 PACKAGES := web/node_modules/.package-lock.json
 WASM := GOOS=js GOARCH=wasm
-WASM_TEST := $(WASM) go test -exec "node '$(CURDIR)/web/tools/wasm/run.js'"
+PINNED_GO = GOTOOLCHAIN=$(shell node --input-type=module -e 'console.log((await import("./web/tools/go.js")).GOTOOLCHAIN)')
+WASM_TEST = $(PINNED_GO) $(WASM) go test -exec "node '$(CURDIR)/web/tools/wasm/run.js'"
 
-.PHONY: run site cli test test-go test-web lint bench size codes dist clean options
+.PHONY: run site cli test test-go test-web lint bench bench-rewriter size codes dist clean options
 
 run: site
 	@node web/tools/serve.js
@@ -36,6 +37,9 @@ BENCH := .
 bench:
 	go test -p 1 -run '^$$' -bench '$(BENCH)' ./...
 	$(WASM_TEST) -p 1 -run '^$$' -bench '$(BENCH)' ./core/internal/...
+
+bench-rewriter:
+	node web/tools/wasm/bench.js
 
 size: site
 	node web/tools/size.js

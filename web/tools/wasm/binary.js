@@ -5,6 +5,8 @@ export const OP = {
   localGet: 0x20, localSet: 0x21, i32Const: 0x41, i32Sub: 0x6b,
 };
 export const NO_RESULT = 0x40;
+export const SECTION = { custom: 0, code: 10, data: 11 };
+export const HEADER_LENGTH = 8;
 
 /** @typedef {{ op: number, numbers: number[], bytes: Buffer }} Instruction */
 
@@ -74,3 +76,10 @@ export const encoded = (value, signed) => (value < (signed ? 0x40 : 0x80) ? [val
 
 /** @param {Buffer} bytes */
 export const withLength = (bytes) => Buffer.concat([Buffer.from(encoded(bytes.length)), bytes]);
+
+/** @param {Buffer} module */
+export function sectionsOf(module) {
+  const sections = [];
+  for (const cursor = new Cursor(module.subarray(HEADER_LENGTH)); !cursor.done; ) sections.push({ id: cursor.number(), bytes: cursor.block() });
+  return sections;
+}
