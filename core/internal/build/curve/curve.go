@@ -1,4 +1,4 @@
-// Package curve evaluates FBX animation curves, and bakes what depends on them into glTF's keys.
+// Package curve evaluates animation curves, and bakes what depends on them into glTF's keys.
 package curve
 
 import (
@@ -9,7 +9,7 @@ import (
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 )
 
-// Second is one second in the ticks that all times are given in.
+// Second is one second in the ticks that all times are given in. Every usual frame rate divides it.
 const Second int64 = 46186158000
 
 // MaxTime bounds all times, at about 290 days, so that sums of them cannot overflow.
@@ -31,22 +31,10 @@ type Curve struct {
 	cursor      int  // the key last used
 }
 
-type segmentKind uint8
-
-const (
-	linear segmentKind = iota
-	cubic
-	hold     // keeps the first key's value
-	holdNext // takes the second key's value at once
-)
-
-// A segment's tangents have a slope per second, and a weight that is a share of its duration.
 type segment struct {
-	kind              segmentKind
-	leaving, arriving tangent
+	kind              Interpolation
+	leaving, arriving Tangent
 }
-
-type tangent struct{ slope, weight float64 }
 
 // New makes a curve of the keys that are in order and finite, and counts the others. Curves may share
 // their times. Keys past the last run are linear. Without keys there is no curve.
@@ -54,7 +42,7 @@ func New(times []int64, values []float32, runs []Run) (c *Curve, dropped int) {
 	count := min(len(times), len(values))
 	c = &Curve{times: times[:count], values: values[:count]}
 	var styles []*Style
-	if slices.ContainsFunc(runs, func(run Run) bool { return run.kind() != linear }) {
+	if slices.ContainsFunc(runs, func(run Run) bool { return run.Interpolation != Linear }) {
 		styles = stylesOf(runs, count)
 	}
 	if !c.measure() {
@@ -150,14 +138,14 @@ func (c *Curve) within(time int64) float64 {
 	share := float64(time-c.times[key]) / float64(span)
 	if c.segments != nil {
 		switch s := &c.segments[key]; s.kind {
-		case hold:
+		case Hold:
 			return from
-		case holdNext:
+		case HoldNext:
 			return to
-		case cubic:
+		case Cubic:
 			seconds := Seconds(span)
-			return bezier(from, from+s.leaving.slope*s.leaving.weight*seconds,
-				to-s.arriving.slope*s.arriving.weight*seconds, to, s.parameter(share))
+			return bezier(from, from+s.leaving.Slope*s.leaving.Weight*seconds,
+				to-s.arriving.Slope*s.arriving.Weight*seconds, to, s.parameter(share))
 		}
 	}
 	return from + (to-from)*share
@@ -170,12 +158,12 @@ func bezier(a, b, c, d, u float64) float64 {
 
 // parameter finds where along the Bézier curve a share of the segment's time has passed.
 func (s *segment) parameter(share float64) float64 {
-	if s.leaving.weight == DefaultWeight && s.arriving.weight == DefaultWeight {
+	if s.leaving.Weight == DefaultWeight && s.arriving.Weight == DefaultWeight {
 		return share
 	}
 	low, high := 0.0, 1.0
 	for range 30 {
-		if middle := (low + high) / 2; bezier(0, s.leaving.weight, 1-s.arriving.weight, 1, middle) < share {
+		if middle := (low + high) / 2; bezier(0, s.leaving.Weight, 1-s.arriving.Weight, 1, middle) < share {
 			low = middle
 		} else {
 			high = middle

@@ -17,11 +17,12 @@ func keyed(style Style, keys ...float64) *Curve {
 	for key := range slices.Chunk(keys, 2) {
 		times, values = append(times, at(key[0])), append(values, float32(key[1]))
 	}
-	if style.Weights == [2]float64{} {
-		style.Weights = [2]float64{DefaultWeight, DefaultWeight}
-	}
 	c, _ := New(times, values, []Run{{style, len(times)}})
 	return c
+}
+
+func cubic(leaving, arriving float64, rule Rule) Style {
+	return Style{Cubic, Tangent{leaving, DefaultWeight}, Tangent{arriving, DefaultWeight}, rule}
 }
 
 func slopeAt(c *Curve, seconds float64) float64 {
@@ -33,15 +34,15 @@ func TestInterpolation(t *testing.T) {
 		style      Style
 		time, want float64
 	}{
-		"linear":        {Style{Flags: Linear}, 0.5, 2},
-		"constant":      {Style{Flags: Constant}, 1.99, 0},
-		"constant next": {Style{Flags: Constant | ConstantNext}, 0.01, 8},
-		"flat tangents": {Style{Flags: Cubic | User}, 0.5, 1.25},
-		"given slopes":  {Style{Flags: Cubic | User, Data: [3]float64{4, -4}}, 1, 6},
+		"linear":        {Style{}, 0.5, 2},
+		"constant":      {Style{Interpolation: Hold}, 1.99, 0},
+		"constant next": {Style{Interpolation: HoldNext}, 0.01, 8},
+		"flat tangents": {cubic(0, 0, nil), 0.5, 1.25},
+		"given slopes":  {cubic(4, -4, nil), 1, 6},
 		// Halfway along this Bézier curve, x is (3*0.9 + 3*0.9 + 1)/8 of the span.
-		"weights": {Style{Flags: Cubic | User, Weights: [2]float64{0.9, 0.1}}, 1.6, 4},
-		"before":  {Style{Flags: Linear}, -1, 0},
-		"after":   {Style{Flags: Linear}, 3, 8},
+		"weights": {Style{Cubic, Tangent{0, 0.9}, Tangent{0, 0.1}, nil}, 1.6, 4},
+		"before":  {Style{}, -1, 0},
+		"after":   {Style{}, 3, 8},
 	} {
 		if got := keyed(c.style, 0, 0, 2, 8).At(at(c.time)); math.Abs(got-c.want) > 1e-6 {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
@@ -55,19 +56,24 @@ func TestComputedTangents(t *testing.T) {
 		style Style
 		want  float64
 	}{
-		"auto":             {Style{Flags: Cubic | Auto}, 5.5},
-		"biased":           {Style{Flags: Cubic | Auto, Data: [3]float64{100, -100}}, 10},
-		"time independent": {Style{Flags: Cubic | Auto | TimeIndependent}, 31.0 / 4},
-		"progressive":      {Style{Flags: Cubic | Auto | TimeIndependent | Progressive}, 3},
-		"tension":          {Style{Flags: Cubic | TCB, Data: [3]float64{0.5, 0, 0}}, 2.75},
-		"TCB bias":         {Style{Flags: Cubic | TCB, Data: [3]float64{0, 0, 1}}, 1},
+		"Catmull-Rom": {cubic(0, 0, TCB{}), 5.5},
+		"tension":     {cubic(0, 0, TCB{Tension: 0.5}), 2.75},
+		"bias":        {cubic(0, 0, TCB{Bias: 1}), 1},
 	} {
 		if got := slopeAt(keyed(c.style, 0, 0, 1, 1, 4, 31), 1); math.Abs(got-c.want) > 1e-3 {
 			t.Errorf("%s: the slope is %v, want %v", name, got, c.want)
 		}
 	}
-	if got := slopeAt(keyed(Style{Flags: Cubic | Auto | Clamp}, 0, 1, 1, 1, 2, 5), 1); math.Abs(got) > 1e-3 {
-		t.Errorf("a clamped key beside an equal one has the slope %v", got)
+}
+
+func TestHandlesShapeASegment(t *testing.T) {
+	c, _ := FromKeys([]Key{
+		{Point: Point{1, 0}, Interpolation: Cubic, Out: Point{1, 4}},
+		{Point: Point{3, 8}, In: Point{2, 10}},
+	})
+	// Halfway along a Bézier curve, its four points weigh 1, 3, 3 and 1.
+	if got, want := c.At(at((1+3+6+3)/8.0)), (12+30+8)/8.0; math.Abs(got-want) > 1e-4 {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
@@ -76,7 +82,7 @@ func TestExtrapolation(t *testing.T) {
 		Extrapolation
 		before, after float64 // 2.25 cycles away
 	}{
-		{Extrapolation{'C', -1}, 10, 14},
+		{Extrapolation{KeepValue, -1}, 10, 14},
 		{Extrapolation{Repeat, -1}, 13, 11},
 		{Extrapolation{Repeat, 2}, 10, 14},
 		{Extrapolation{Mirror, -1}, 11, 13},
@@ -85,10 +91,10 @@ func TestExtrapolation(t *testing.T) {
 		{Extrapolation{Accumulate, 1}, 6, 18},
 		{Extrapolation{KeepSlope, -1}, 1, 23},
 	} {
-		ramp := keyed(Style{Flags: Linear}, 0, 10, 1, 14)
+		ramp := keyed(Style{}, 0, 10, 1, 14)
 		ramp.Before, ramp.After = c.Extrapolation, c.Extrapolation
 		if before, after := ramp.At(at(-2.25)), ramp.At(at(3.25)); before != c.before || after != c.after {
-			t.Errorf("%c for %d cycles: got %v and %v", c.Mode, c.Cycles, before, after)
+			t.Errorf("mode %d for %d cycles: got %v and %v", c.Mode, c.Cycles, before, after)
 		}
 	}
 }
@@ -115,14 +121,14 @@ func (k Keys) at(seconds float64) float64 {
 
 func TestBakedKeysFollowAnyCurve(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
-	flags := []uint32{Linear, Constant, Constant | ConstantNext, Cubic | Auto, Cubic | User, Cubic | TCB}
-	modes := []byte{0, Repeat, Mirror, Accumulate, KeepSlope}
+	styles := []Style{{}, {Interpolation: Hold}, {Interpolation: HoldNext}, cubic(0, 0, TCB{}), cubic(0.3, 0.8, nil), cubic(0, 0, TCB{0.4, 0.6, 0})}
+	modes := []Mode{KeepValue, Repeat, Mirror, Accumulate, KeepSlope}
 	for round := range 200 {
 		var keys []float64
 		for time := random.Float64(); time < 2; time += 0.1 + random.Float64()/2 {
 			keys = append(keys, time, random.Float64())
 		}
-		c := keyed(Style{Flags: flags[round%len(flags)], Data: [3]float64{random.Float64(), random.Float64()}}, keys...)
+		c := keyed(styles[round%len(styles)], keys...)
 		c.Before, c.After = Extrapolation{modes[round%len(modes)], -1}, Extrapolation{modes[random.IntN(len(modes))], 2}
 		baked := bake(&Baker{Start: at(-1), Stop: at(5), Rate: 24, Budget: 1 << 24}, c)
 		if baked.Times[0] != 0 || baked.Times[len(baked.Times)-1] != 6 || !slices.IsSorted(baked.Times) || len(slices.Compact(slices.Clone(baked.Times))) != len(baked.Times) {
@@ -143,14 +149,14 @@ func TestKeysThatInterpolationReproducesAreDropped(t *testing.T) {
 	for frame := range 61 {
 		keys = append(keys, float64(frame)/30, math.Abs(float64(frame)-30))
 	}
-	baked := bake(&Baker{Stop: at(2), Rate: 30, Budget: 1 << 20}, keyed(Style{Flags: Linear}, keys...))
+	baked := bake(&Baker{Stop: at(2), Rate: 30, Budget: 1 << 20}, keyed(Style{}, keys...))
 	if !slices.Equal(baked.Times, []float32{0, 1, 2}) || !slices.Equal(baked.Values, []float32{30, 0, 30}) {
 		t.Errorf("got %v", baked)
 	}
 }
 
 func TestEndlessRepeatsStayWithinTheBudget(t *testing.T) {
-	c := keyed(Style{Flags: Cubic | User}, 0, 0, 0.001, 1)
+	c := keyed(cubic(0, 0, nil), 0, 0, 0.001, 1)
 	c.After = Extrapolation{Mirror, -1}
 	b := &Baker{Stop: MaxTime, Rate: 1000, Budget: 1 << 18}
 	if baked := bake(b, c); b.Budget < 0 || b.Coarsened != 1 || len(baked.Times) < 2 {

@@ -2,17 +2,21 @@ package curve
 
 // Extrapolation is how a curve goes on past its first or last key. The zero value holds that key's value.
 type Extrapolation struct {
-	Mode byte
+	Mode Mode
 	// Cycles is how often a repeating mode repeats. A negative number is for ever.
 	Cycles int64
 }
 
-// The modes, by the letters that files use.
+// Mode is a kind of extrapolation.
+type Mode uint8
+
+// The modes.
 const (
-	Repeat     = 'R'
-	Mirror     = 'M' // every other cycle runs backwards
-	Accumulate = 'A' // each cycle starts at the value where the last ended
-	KeepSlope  = 'K'
+	KeepValue Mode = iota
+	Repeat
+	Mirror     // every other cycle runs backwards
+	Accumulate // each cycle starts at the value where the last ended
+	KeepSlope
 )
 
 func (e Extrapolation) repeats() bool {
@@ -53,14 +57,14 @@ func (c *Curve) extrapolate(e Extrapolation, end int, distance int64) float64 {
 func (c *Curve) endSlope(end int) float64 {
 	key := max(end-1, 0)
 	switch {
-	case c.segments == nil || c.segments[key].kind == linear:
+	case c.segments == nil || c.segments[key].kind == Linear:
 		return c.secant(key, key+1)
-	case c.segments[key].kind != cubic:
+	case c.segments[key].kind != Cubic:
 		return 0
 	case end == 0:
-		return c.segments[key].leaving.slope
+		return c.segments[key].leaving.Slope
 	}
-	return c.segments[key].arriving.slope
+	return c.segments[key].arriving.Slope
 }
 
 // repetitions yields the times of the keys as they repeat beyond one end, as far as a limit.

@@ -76,9 +76,9 @@ func (b *Baker) planCurve(c *Curve) {
 	}
 	last := len(c.times) - 1
 	for key, time := range c.times {
-		add(time, c.jumps(key-1, hold) || key == 0 && c.Before.repeats(), c.jumps(key, holdNext) || key == last && c.After.repeats())
+		add(time, c.jumps(key-1, Hold) || key == 0 && c.Before.repeats(), c.jumps(key, HoldNext) || key == last && c.After.repeats())
 	}
-	stepped := slices.ContainsFunc(c.segments, func(s segment) bool { return s.kind >= hold })
+	stepped := slices.ContainsFunc(c.segments, func(s segment) bool { return s.kind >= Hold })
 	addRepeated := func(time int64) bool {
 		jumps := stepped || (time-c.times[0])%c.period() == 0
 		add(time, jumps, jumps)
@@ -92,7 +92,7 @@ func (b *Baker) planCurve(c *Curve) {
 }
 
 // jumps tells whether the segment after a key is a step of that kind.
-func (c *Curve) jumps(key int, kind segmentKind) bool {
+func (c *Curve) jumps(key int, kind Interpolation) bool {
 	if key < 0 || key+1 >= len(c.times) || c.values[key] == c.values[key+1] {
 		return false
 	}

@@ -2,10 +2,10 @@ package raster
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 
+	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/woozymasta/bcn"
 )
 
@@ -132,14 +132,14 @@ func readDDSHeader(data []byte) (f ddsFile, err error) {
 	}
 	var known bool
 	if f.ddsFormat, known = dxgiFormat(number); !known {
-		return f, fmt.Errorf("its DDS format, %s, is not supported", name)
+		return f, diag.Unsupported("its DDS format, %s, is not supported", name)
 	}
 	return f, nil
 }
 
 func legacyFormat(flags, bits uint32, masks [4]uint32) (ddsFormat, error) {
 	if bits == 0 || bits > 32 || bits%8 != 0 {
-		return ddsFormat{}, fmt.Errorf("a DDS with %d bits per pixel is not supported", bits)
+		return ddsFormat{}, diag.Unsupported("a DDS with %d bits per pixel is not supported", bits)
 	}
 	if flags&ddsLuminance != 0 || masks[1]|masks[2] == 0 {
 		masks[1], masks[2] = masks[0], masks[0]
@@ -197,7 +197,7 @@ func (f *ddsFile) decode(rowBytes int, use Use) (*Picture, error) {
 	case f.block == bcn.FormatBC6HU || f.block == bcn.FormatBC6HS:
 		halves, err := bcn.DecodeBC6H(f.pixels, f.width, f.height, f.block == bcn.FormatBC6HS)
 		if err != nil {
-			return nil, errors.New("the image is damaged")
+			return nil, diag.Malformed("the image is damaged")
 		}
 		return fromFloats(f.width, f.height, use, func(x, y int) [4]float32 {
 			rgb := halves[(y*f.width+x)*3:]

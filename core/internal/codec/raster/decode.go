@@ -3,8 +3,6 @@ package raster
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"image"
 	"image/draw"
 	"image/gif"
@@ -33,7 +31,7 @@ const (
 type Picture struct {
 	*image.NRGBA
 	// Losses says what the file held that the pixels do not.
-	Losses []string
+	Losses []diag.Template
 }
 
 type format struct {
@@ -63,7 +61,7 @@ var formats = []format{
 	{[]string{"#?"}, decodeHDR},
 }
 
-var errCutShort = errors.New("the image is cut short")
+var errCutShort = diag.Malformed("the image is cut short")
 
 // Decode reads an image of any format, which it tells from the content.
 func Decode(data []byte, use Use) (*Picture, error) {
@@ -75,7 +73,7 @@ func Decode(data []byte, use Use) (*Picture, error) {
 	if isTGA(data) {
 		return decodeTGA(data)
 	}
-	return nil, errors.New("it is not a PNG, JPEG, TGA, BMP, GIF, TIFF, WebP, DDS, EXR or HDR image")
+	return nil, diag.Unsupported("it is not a PNG, JPEG, TGA, BMP, GIF, TIFF, WebP, DDS, EXR or HDR image")
 }
 
 func hasPrefix(data []byte, prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
@@ -84,11 +82,11 @@ func hasPrefix(data []byte, prefix string) bool { return bytes.HasPrefix(data, [
 func checkSize(width, height int, mostPixels int64) error {
 	switch {
 	case width <= 0 || height <= 0:
-		return errors.New("the image has no pixels")
+		return diag.Malformed("the image has no pixels")
 	case max(width, height) > diag.MaxImageSide:
-		return fmt.Errorf("at %d x %d it is past the limit of 16,384 pixels for a side", width, height)
+		return diag.OverLimit("at %d x %d it is past the limit of 16,384 pixels for a side", width, height)
 	case int64(width)*int64(height) > mostPixels:
-		return fmt.Errorf("the image is cut short: its data cannot hold %d x %d pixels", width, height)
+		return diag.Malformed("the image is cut short: its data cannot hold %d x %d pixels", width, height)
 	}
 	return nil
 }
@@ -119,7 +117,7 @@ func byLibrary(
 // refuseOnPanic is for other people's decoders, some of which trust a damaged file.
 func refuseOnPanic(err *error) {
 	if recover() != nil {
-		*err = errors.New("the image is damaged")
+		*err = diag.Malformed("the image is damaged")
 	}
 }
 

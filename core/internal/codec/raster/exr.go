@@ -3,9 +3,9 @@ package raster
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"slices"
 
+	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/mokiat/goexr/exr"
 )
 
@@ -18,7 +18,7 @@ func decodeEXR(data []byte, use Use) (picture *Picture, err error) {
 		return nil, err
 	}
 	if !slices.Contains(channels, "R") {
-		return nil, errors.New("an EXR without an R channel is not supported")
+		return nil, diag.Unsupported("an EXR without an R channel is not supported")
 	}
 	decoded, err := exr.Decode(bytes.NewReader(data))
 	if err != nil {
@@ -57,7 +57,7 @@ func checkEXR(data []byte) ([]string, error) {
 	}
 	window, compression := attributes["dataWindow"], attributes["compression"]
 	if len(window) < 16 || len(compression) < 1 || len(channels) == 0 {
-		return nil, errors.New("the image is damaged: its header is incomplete")
+		return nil, diag.Malformed("the image is damaged: its header is incomplete")
 	}
 	mostPixels := int64(len(data) / len(channels) / 2)
 	if compression[0] != 0 {

@@ -3,6 +3,8 @@ package raster
 import (
 	"math"
 	"sync"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 const srgbSteps = 1 << 14
@@ -34,7 +36,7 @@ func fromFloats(width, height int, use Use, at func(x, y int) [4]float32) *Pictu
 		clamped = storeRow(Row(picture.NRGBA, y), y, at, srgb) || clamped
 	}
 	if clamped {
-		picture.Losses = []string{"values outside 0 to 1 are clamped"}
+		picture.Losses = []diag.Template{"values outside 0 to 1 are clamped"}
 	}
 	return picture
 }

@@ -2,11 +2,11 @@ package raster
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 // decodeHDR reads Radiance's format: three mantissas and a shared exponent per pixel.
@@ -15,7 +15,7 @@ func decodeHDR(data []byte, use Use) (*Picture, error) {
 	line, rest, _ := bytes.Cut(rest, []byte("\n"))
 	fields := strings.Fields(string(line[:min(len(line), 40)]))
 	if len(fields) != 4 || fields[0] != "-Y" && fields[0] != "+Y" || fields[2] != "+X" {
-		return nil, fmt.Errorf("an HDR laid out as %q is not supported", strings.Join(fields, " "))
+		return nil, diag.Unsupported("an HDR laid out as %q is not supported", strings.Join(fields, " "))
 	}
 	height, _ := strconv.Atoi(fields[1])
 	width, _ := strconv.Atoi(fields[3])
@@ -61,7 +61,7 @@ func readHDRRow(row, data []byte) ([]byte, error) {
 				length, stored, step = length-128, 1, 0
 			}
 			if length == 0 || x+length > width || stored >= len(data) {
-				return nil, errors.New("the image is damaged: a run does not fit its row")
+				return nil, diag.Malformed("the image is damaged: a run does not fit its row")
 			}
 			for i := range length {
 				row[(x+i)*4+channel] = data[1+i*step]

@@ -3,12 +3,13 @@ package raster
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"hash/crc32"
 	"image"
 	"image/jpeg"
 	"image/png"
 	"math"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 // The media types that every glTF viewer reads.
@@ -69,7 +70,7 @@ func checkChunks(chunks []byte) error {
 		case hasPrefix(body, "IEND") && hasPixels:
 			return nil
 		case crc32.ChecksumIEEE(body) != checksum:
-			return errors.New("the image is damaged: a checksum is wrong")
+			return diag.Malformed("the image is damaged: a checksum is wrong")
 		}
 		chunks = chunks[frame+length:]
 	}

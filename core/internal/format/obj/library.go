@@ -120,7 +120,7 @@ func (m *materials) load(name string) bool {
 	definitions, err := readLibrary(m.files, library, m.log)
 	if err != nil {
 		m.log.Warn("unreadable-material-library", 1,
-			"The material library %q could not be read (%v), so its materials are plain white.", library, err)
+			"The material library %q could not be read (%v), so its materials are plain white.", diag.File(library), err)
 		return true
 	}
 	m.log.Use(library)

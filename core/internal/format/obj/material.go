@@ -2,10 +2,10 @@ package obj
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/build/material"
 	"github.com/meshferry/meshferry/core/internal/build/plain"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -45,29 +45,29 @@ var (
 )
 
 func (m *materials) convert(d *definition) *scene.Material {
-	material := scene.NewMaterial(d.name)
-	m.addTextures(material, d)
-	textured := func(slot scene.Slot) bool { return material.Textures[slot] != nil }
+	s := material.New(d.name)
+	m.addTextures(s.Material, d)
+	textured := func(slot scene.Slot) bool { return s.Textures[slot] != nil }
 
 	// Beside a map, a grey is only the exporter's placeholder: Maya writes black, and 3ds Max 0.588.
 	if color, stated := d.values["kd"]; stated && (!textured(scene.BaseColorSlot) || !isGrey(color)) {
-		material.BaseColor = [4]float64{unit(color[0]), unit(color[1]), unit(color[2]), 1}
+		s.BaseColor = [4]float64{material.Unit(color[0]), material.Unit(color[1]), material.Unit(color[2]), 1}
 	}
-	material.BaseColor[3] = m.opacity(d, textured(scene.OpacitySlot))
+	s.BaseColor[3] = m.opacity(d, textured(scene.OpacitySlot))
 	for i, value := range d.values["ke"] {
-		material.Emissive[i] = max(value, 0)
+		s.Emissive[i] = max(value, 0)
 	}
-	if textured(scene.EmissiveSlot) && material.Emissive == [3]float64{} {
-		material.Emissive = vmath.One
+	if textured(scene.EmissiveSlot) && s.Emissive == [3]float64{} {
+		s.Emissive = vmath.One
 	}
-	material.Roughness, material.Metallic = d.roughness(), d.metallic()
+	s.Roughness, s.Metallic = d.roughness(), d.metallic()
 	if textured(scene.RoughnessSlot) {
-		material.Roughness = 1
+		s.Roughness = 1
 	}
 	if textured(scene.MetallicSlot) {
-		material.Metallic = 1
+		s.Metallic = 1
 	}
-	material.Extensions = d.extensions()
+	d.addLayers(s)
 	if anisotropy, _ := d.number("aniso"); anisotropy != 0 {
 		m.log.WarnAbout("mtl-anisotropy-dropped", 1, d.name, "The anisotropy of {} was left out, as MTL gives it no direction.")
 	}
@@ -76,10 +76,8 @@ func (m *materials) convert(d *definition) *scene.Material {
 		m.log.Note("mtl-approximated", "MTL materials became metallic-roughness ones, which have no ambient, "+
 			"specular or filter colour and no refraction (Ka, Ks, Tf, Ni).")
 	}
-	return material
+	return s.Material
 }
-
-func unit(value float64) float64 { return min(max(value, 0), 1) }
 
 func isGrey(color vmath.Vec3) bool { return color[0] == color[1] && color[1] == color[2] }
 
@@ -92,7 +90,7 @@ func (m *materials) opacity(d *definition, hasMap bool) float64 {
 			m.log.WarnAbout("mtl-invisible", 1, d.name,
 				`The library makes {} fully transparent. If that is not meant, change its "d 0" to "d 1".`)
 		}
-		return unit(dissolve)
+		return material.Unit(dissolve)
 	}
 	transparency, _ := d.number("tr")
 	if transparency >= 1 {
@@ -100,12 +98,12 @@ func (m *materials) opacity(d *definition, hasMap bool) float64 {
 			`The "Tr 1" of {} was read as opaque, as MeshLab and others mean it. Write "d 0" for an invisible material.`)
 		return 1
 	}
-	return unit(1 - transparency)
+	return material.Unit(1 - transparency)
 }
 
 func (d *definition) roughness() float64 {
 	if roughness, stated := d.number("pr"); stated {
-		return unit(roughness)
+		return material.Unit(roughness)
 	}
 	exponent, hasExponent := d.number("ns")
 	specular, hasSpecular := d.values["ks"]
@@ -115,7 +113,7 @@ func (d *definition) roughness() float64 {
 	case matte && !d.fromBlender:
 		return 1
 	case hasExponent:
-		return 1 - math.Sqrt(unit(exponent/1000)) // The inverse of what Blender writes.
+		return material.BlenderRoughness(exponent, 1000)
 	}
 	return 0.5
 }
@@ -126,30 +124,17 @@ func (d *definition) metallic() float64 {
 	if model, _ := d.number("illum"); !stated && d.fromBlender && (model == 3 || model == 6) {
 		metallic, _ = d.number("ka")
 	}
-	return unit(metallic)
+	return material.Unit(metallic)
 }
 
-func (d *definition) extensions() map[string]map[string]any {
-	extensions := map[string]map[string]any{}
-	if coat, _ := d.number("pc"); coat > 0 {
-		roughness, _ := d.number("pcr")
-		extensions["KHR_materials_clearcoat"] = map[string]any{
-			"clearcoatFactor": unit(coat), "clearcoatRoughnessFactor": unit(roughness),
-		}
-	}
-	if sheen := d.values["ps"]; sheen[0] > 0 {
-		extensions["KHR_materials_sheen"] = map[string]any{
-			"sheenColorFactor":     []any{unit(sheen[0]), unit(sheen[1]), unit(sheen[2])},
-			"sheenRoughnessFactor": d.roughness(),
-		}
-	}
-	if len(extensions) == 0 {
-		return nil
-	}
-	return extensions
+func (d *definition) addLayers(s material.Surface) {
+	coat, _ := d.number("pc")
+	coatRoughness, _ := d.number("pcr")
+	s.AddCoat(coat, coatRoughness)
+	s.AddSheen(d.values["ps"], d.roughness())
 }
 
-func (m *materials) addTextures(material *scene.Material, d *definition) {
+func (m *materials) addTextures(s *scene.Material, d *definition) {
 	uses := phongMapUses
 	if d.fromBlender {
 		uses = blenderMapUses
@@ -157,15 +142,15 @@ func (m *materials) addTextures(material *scene.Material, d *definition) {
 	used := map[string]bool{"": true}
 	for _, use := range uses {
 		statement := parseMap(d.maps[use.keyword])
-		if statement.file == "" || material.Textures[use.slot] != nil {
+		if statement.file == "" || s.Textures[use.slot] != nil {
 			continue
 		}
 		used[statement.file] = true
 		texture := statement.texture(m.image(d.library, statement.file))
 		texture.Invert, texture.MayBeHeight = use.invert, use.mayBeHeight
-		material.Textures[use.slot] = texture
+		s.Textures[use.slot] = texture
 		if use.slot == scene.NormalSlot {
-			material.NormalScale = statement.bumpScale
+			s.NormalScale = statement.bumpScale
 		}
 		for _, option := range statement.ignored {
 			m.log.WarnAbout("mtl-map-option-dropped", 1, option,

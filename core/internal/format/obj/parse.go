@@ -2,7 +2,6 @@ package obj
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"math"
 
@@ -100,11 +99,6 @@ func (p *parser) anyLine(line []byte) error {
 		p.continued = line[:0]
 	}
 	return p.statement(line)
-}
-
-func (p *parser) malformed(line []byte, format string, args ...any) error {
-	return diag.Malformed("line %d (%q): %s. Correct the line, or export the model again if the file was cut short",
-		p.line, textscan.Excerpt(line, 0), fmt.Sprintf(format, args...))
 }
 
 // Files may be padded with NUL, or end in DOS's mark.

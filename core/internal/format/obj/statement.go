@@ -8,6 +8,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/base/textscan"
 	"github.com/meshferry/meshferry/core/internal/build/plain"
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 var (
@@ -27,7 +28,7 @@ func argument(line []byte, at int) string { return string(bytes.TrimSpace(line[a
 // statement reads a whole statement of any kind and spelling.
 func (p *parser) statement(line []byte) error {
 	keyword, at := splitKeyword(line)
-	sound, needs := true, "corners such as 1, 1/2, 1//3 or 1/2/3, counted from 1"
+	sound, needs := true, diag.Template("corners such as 1, 1/2, 1//3 or 1/2/3, counted from 1")
 	switch keyword {
 	case "v":
 		_, sound = p.position(line, at)
@@ -48,7 +49,8 @@ func (p *parser) statement(line []byte) error {
 		p.setting(keyword, argument(line, at))
 	}
 	if !sound {
-		return p.malformed(line, "%q needs %s", keyword, needs)
+		return diag.Malformed("line %d (%q): %q needs %v. Correct the line, or export the model again if the file was cut short",
+			p.line, textscan.Excerpt(line, 0), keyword, needs)
 	}
 	return nil
 }

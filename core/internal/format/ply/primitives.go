@@ -5,6 +5,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/build/plain"
+	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -20,7 +21,7 @@ func (m *model) parts() ([]mesh.Part, error) {
 
 func (m *model) primitives(parts []mesh.Part, path string, textureFiles []string) []*scene.Primitive {
 	if len(textureFiles) > 0 && m.uvs == nil && m.cornerUVs == nil {
-		m.log.Warn("ply-texture-without-uvs", 1, "The texture %q was left out, as the file has no UVs.", textureFiles[0])
+		m.log.Warn("ply-texture-without-uvs", 1, "The texture %q was left out, as the file has no UVs.", diag.File(textureFiles[0]))
 		textureFiles = nil
 	}
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"math/bits"
@@ -16,7 +15,7 @@ import (
 // A list is decoded whole, at eight bytes an item. A strip over ten million triangles still fits.
 const maxListLength = 1 << 25
 
-var errCutShort = errors.New("the file ends there, so it is cut short or its header is wrong")
+var errCutShort = diag.Malformed("the file ends there, so it is cut short or its header is wrong")
 
 // A row holds one element's values, by the place of their property.
 type row struct {
@@ -34,7 +33,7 @@ type body interface {
 
 func listLength(value float64) (int, error) {
 	if !(value >= 0 && value <= maxListLength) || value != math.Floor(value) {
-		return 0, fmt.Errorf("%g is no length of a list, which has up to %d items", value, maxListLength)
+		return 0, diag.Malformed("%g is no length of a list, which has up to %d items", value, maxListLength)
 	}
 	return int(value), nil
 }
@@ -152,7 +151,7 @@ func (b *asciiBody) read(properties []property, r *row) error {
 		}
 		length, err := listLength(r.scalars[i])
 		if err != nil {
-			return fmt.Errorf("on line %d, %w", b.line, err)
+			return diag.Malformed("on line %d, %v", b.line, err)
 		}
 		if r.lists[i] = b.readList(r.lists[i][:0], length); b.err != nil {
 			return b.err
@@ -160,7 +159,7 @@ func (b *asciiBody) read(properties []property, r *row) error {
 	}
 	if b.next < len(b.numbers) {
 		if b.line > firstLine {
-			return fmt.Errorf("line %d has fewer numbers than the header calls for", firstLine)
+			return diag.Malformed("line %d has fewer numbers than the header calls for", firstLine)
 		}
 		b.log.Warn("ply-extra-numbers", 1, "Some lines have more numbers than the header calls for, and the rest was ignored.")
 	}
@@ -194,7 +193,7 @@ func (b *asciiBody) readLine() bool {
 			count, end = textscan.Floats(b.text, b.at, b.numbers)
 		}
 		if rest := b.text[end:]; rest[0] > ' ' && rest[0] != '#' && !bytes.HasPrefix(rest, []byte("comment")) {
-			b.err = fmt.Errorf("line %d has %q where a number belongs", b.line, textscan.Excerpt(rest, 0))
+			b.err = diag.Malformed("line %d has %q where a number belongs", b.line, textscan.Excerpt(rest, 0))
 			return false
 		}
 		b.at = textscan.NextLine(b.text, textscan.LineEnd(b.text, end))

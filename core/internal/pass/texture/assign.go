@@ -46,7 +46,7 @@ func (a Assigner) Fill(materials []*scene.Material, loose Loose) {
 			}
 		}
 		if placed {
-			a.Log.Guess("texture-slot", "texture", name+"="+m.file, `"%s" is the %s map, because %s.`, path.Base(m.file), name, m.reason)
+			a.Log.Guess("texture-slot", "texture", name+"="+m.file, `"%s" is the %s map, because %s.`, diag.File(path.Base(m.file)), name, m.reason)
 		} else {
 			a.Log.WarnAbout("image-unused", 1, m.file, unusedImages, diag.Flag("texture"))
 		}
@@ -96,7 +96,7 @@ func (a Assigner) image(name, referrer string) (*scene.Image, error) {
 	if _, _, err := a.Files.Head(file, 0); err != nil {
 		var found bool
 		if file, found = a.Files.Find(referrer, name); !found {
-			return nil, diag.Errorf(diag.CodeMissingFile, "%v names %q: %v", diag.Flag("texture"), name, err)
+			return nil, diag.Errorf(diag.CodeMissingFile, "%v names %q: %v", diag.Flag("texture"), diag.File(name), err)
 		}
 	}
 	return &scene.Image{File: file}, nil

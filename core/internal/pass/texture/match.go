@@ -2,7 +2,6 @@ package texture
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -31,14 +30,14 @@ type Loose struct {
 type match struct {
 	file   string
 	slot   scene.Slot
-	reason string
+	reason diag.Text
 }
 
 // matchSlots picks at most one image for each slot, and says why the others are left.
 func matchSlots(loose Loose, files *fileset.Set, log *diag.Log) []match {
 	var matches []match
 	var nameless, leftOver []string
-	add := func(file string, slot scene.Slot, reason string) {
+	add := func(file string, slot scene.Slot, reason diag.Text) {
 		if slices.ContainsFunc(matches, func(m match) bool { return m.slot == slot }) {
 			leftOver = append(leftOver, file)
 		} else {
@@ -56,7 +55,7 @@ func matchSlots(loose Loose, files *fileset.Set, log *diag.Log) []match {
 		case slot == otherMap:
 			leftOver = append(leftOver, file)
 		default:
-			add(file, slot, fmt.Sprintf("its name has %q", word))
+			add(file, slot, diag.Say("its name has %q", word))
 		}
 	}
 
@@ -68,7 +67,7 @@ func matchSlots(loose Loose, files *fileset.Set, log *diag.Log) []match {
 	var colors []string
 	for _, file := range nameless {
 		if looks[file] >= wholeNormals {
-			add(file, scene.NormalSlot, "its pixels are unit vectors")
+			add(file, scene.NormalSlot, diag.Say("its pixels are unit vectors"))
 		} else {
 			colors = append(colors, file)
 		}
@@ -122,18 +121,18 @@ func inspect(images []string, files *fileset.Set) map[string]look {
 	return looks
 }
 
-func pickBaseColor(images []string, looks map[string]look, loose Loose) (file, reason string) {
+func pickBaseColor(images []string, looks map[string]look, loose Loose) (file string, reason diag.Text) {
 	colored := slices.DeleteFunc(slices.Clone(images), func(file string) bool { return looks[file] == gray })
 	namesake := slices.IndexFunc(images, func(file string) bool { return strings.EqualFold(fileset.Stem(file), loose.Owner) })
 	switch {
 	case len(images) == 1:
-		return images[0], "it is the only image without another use"
+		return images[0], diag.Say("it is the only image without another use")
 	case namesake >= 0:
-		return images[namesake], "it has the model's name"
+		return images[namesake], diag.Say("it has the model's name")
 	case len(colored) == 1:
-		return colored[0], "it is the only image in colour"
+		return colored[0], diag.Say("it is the only image in colour")
 	case loose.Chosen && len(colored) > 0:
-		return colored[0], "it is the first image in colour"
+		return colored[0], diag.Say("it is the first image in colour")
 	}
-	return "", ""
+	return "", diag.Text{}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/codec/raster"
+	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -126,5 +127,5 @@ func (b *baker) noteUse(in input) {
 
 func (b *baker) giveUp(in input, err error) {
 	in.broken = true
-	b.log.Warn("unreadable-texture", 1, `Left out "%s": %v. Save it as PNG and convert again.`, in.label(), err)
+	b.log.Warn("unreadable-texture", 1, `Left out "%s": %v. Save it as PNG and convert again.`, diag.File(in.label()), err)
 }

@@ -17,31 +17,29 @@ const (
 	firstWithKeyBits = 7200
 )
 
-var unweighted = [2]float64{curve.DefaultWeight, curve.DefaultWeight}
-
 // readRuns reads the styles of a 7.x curve's keys. Each has four floats, and the third is really two weights.
 func (d *Document) readRuns(r record.Record) []curve.Run {
 	flags := record.Numbers[int32](r.Child("KeyAttrFlags"))
-	if len(flags) == 1 && flags[0]&curve.Linear != 0 {
+	if len(flags) == 1 && flags[0]&KeyLinear != 0 {
 		return nil
 	}
 	counts, data := record.Numbers[int32](r.Child("KeyAttrRefCount")), d.readKeyData(r.Child("KeyAttrDataFloat"))
 	runs := make([]curve.Run, min(len(flags), len(counts), len(data)/4))
 	for i := range runs {
 		numbers := data[i*4:]
-		style := curve.Style{Flags: uint32(flags[i]), Weights: unweighted}
-		style.Data = vmath.At(numbers, 0)
+		style := keyStyle{flags: uint32(flags[i]), weights: unweighted}
+		style.data = vmath.At(numbers, 0)
 		packed := math.Float32bits(numbers[2])
-		if style.Flags&weightedLeaving != 0 {
-			style.Weights[0] = float64(packed&0xffff) / fullWeight
+		if style.flags&weightedLeaving != 0 {
+			style.weights[0] = float64(packed&0xffff) / fullWeight
 		}
-		if style.Flags&weightedArriving != 0 {
-			style.Weights[1] = float64(packed>>16) / fullWeight
+		if style.flags&weightedArriving != 0 {
+			style.weights[1] = float64(packed>>16) / fullWeight
 		}
-		if style.Flags&hasVelocity != 0 {
+		if style.flags&hasVelocity != 0 {
 			d.log.Warn("tangent-velocity", int(counts[i]), "Keys with a tangent velocity move as if they had none. Bake the animation before exporting.")
 		}
-		runs[i] = curve.Run{Style: style, Count: int(counts[i])}
+		runs[i] = style.run(int(counts[i]))
 	}
 	return runs
 }
@@ -119,12 +117,13 @@ func (d *Document) readKeys(channel record.Record) *curve.Curve {
 	var times []int64
 	var values []float32
 	var runs []curve.Run
+	var last keyStyle
 	for list.next.Kind == record.Number {
 		times, values = append(times, list.take().Int), append(values, float32(list.take().Float))
-		if style := list.style(); len(runs) > 0 && runs[len(runs)-1].Style == style {
+		if style := list.style(); len(runs) > 0 && last == style {
 			runs[len(runs)-1].Count++
 		} else {
-			runs = append(runs, curve.Run{Style: style, Count: 1})
+			runs, last = append(runs, style.run(1)), style
 		}
 	}
 	if list.next.Kind != record.None {
@@ -133,12 +132,12 @@ func (d *Document) readKeys(channel record.Record) *curve.Curve {
 	return d.newCurve(channel, times, values, runs)
 }
 
-func (k *keyList) style() curve.Style {
-	style := curve.Style{Flags: curve.Linear, Weights: unweighted}
+func (k *keyList) style() keyStyle {
+	style := keyStyle{flags: KeyLinear, weights: unweighted}
 	switch k.letter() {
 	case 'C':
-		if style.Flags = curve.Constant; k.letter() == 'n' {
-			style.Flags |= curve.ConstantNext
+		if style.flags = KeyConstant; k.letter() == 'n' {
+			style.flags |= keyConstantNext
 		}
 	case 'U':
 		k.tangents(&style)
@@ -146,29 +145,29 @@ func (k *keyList) style() curve.Style {
 	return style
 }
 
-func (k *keyList) tangents(style *curve.Style) {
+func (k *keyList) tangents(style *keyStyle) {
 	numbers := 2
 	switch k.letter() {
 	case 's', 'b':
-		style.Flags = curve.Cubic | curve.User
+		style.flags = KeyCubic | KeyUser
 	case 't':
-		style.Flags, numbers = curve.Cubic|curve.TCB, 3
+		style.flags, numbers = KeyCubic|keyTCB, 3
 	case 'p':
-		style.Flags = curve.Cubic | curve.Auto
+		style.flags = KeyCubic | KeyAuto
 	case 'q':
-		style.Flags = curve.Cubic | curve.Auto | curve.Broken
+		style.flags = KeyCubic | KeyAuto | keyBroken
 	default:
-		style.Flags, numbers = curve.Cubic|curve.Auto|curve.TimeIndependent|curve.Progressive, 0
+		style.flags, numbers = KeyCubic|KeyAuto|keyTimeIndependent|keyProgressive, 0
 	}
 	for i := range numbers {
-		style.Data[i] = k.take().Float
+		style.data[i] = k.take().Float
 	}
 	switch k.letter() {
 	case 'a':
-		style.Weights = [2]float64{k.take().Float, k.take().Float}
+		style.weights = [2]float64{k.take().Float, k.take().Float}
 	case 'r':
-		style.Weights[0] = k.take().Float
+		style.weights[0] = k.take().Float
 	case 'l':
-		style.Weights[1] = k.take().Float
+		style.weights[1] = k.take().Float
 	}
 }

@@ -237,6 +237,8 @@ func (d *Document) newCurve(r record.Record, times []int64, values []float32, ru
 	return c
 }
 
+var extrapolations = map[byte]curve.Mode{'R': curve.Repeat, 'M': curve.Mirror, 'A': curve.Accumulate, 'K': curve.KeepSlope}
+
 func readExtrapolation(r record.Record) curve.Extrapolation {
 	mode := r.Child("Type").Text()
 	if mode == "" {
@@ -247,5 +249,5 @@ func readExtrapolation(r record.Record) curve.Extrapolation {
 	if !(cycles >= 0 && cycles < math.MaxInt32) {
 		cycles = -1
 	}
-	return curve.Extrapolation{Mode: mode[0], Cycles: int64(cycles)}
+	return curve.Extrapolation{Mode: extrapolations[mode[0]], Cycles: int64(cycles)}
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/meshferry/meshferry/core/internal/build/curve"
+	"github.com/meshferry/meshferry/core/internal/format/fbx/object"
 	"github.com/meshferry/meshferry/core/internal/testkit"
 )
 
@@ -40,7 +40,7 @@ func dance(f *testkit.FBX, bones, frames int) {
 				for frame := range frames + 1 {
 					keys = append(keys, float64(frame)/30, 1+amplitude*math.Sin(float64(frame*(axis+1))/20+float64(bone)))
 				}
-				curves = append(curves, f.Curve(curve.Linear, keys...))
+				curves = append(curves, f.Curve(object.KeyLinear, keys...))
 			}
 			model.Animate(layer, property, curves...)
 		}

@@ -2,27 +2,12 @@ package read
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/curve"
-	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/format/fbx/object"
 	"github.com/meshferry/meshferry/core/internal/scene"
-)
-
-const (
-	usualFrameRate = 30
-	// Sampling may read so many values of curves, and some more for each byte of the file.
-	baseSampling    = 24 << 20
-	samplingPerByte = 16
-
-	// The errors that do not show.
-	metresTolerance = 5e-6
-	angleTolerance  = 1e-4 // radians
-	scaleTolerance  = 2e-5
-	weightTolerance = 2e-4
 )
 
 // A clipReader bakes one take.
@@ -36,21 +21,14 @@ type clipReader struct {
 }
 
 func (r *reader) readClips(fps float64) error {
-	baker := &curve.Baker{
-		Rate: cmp.Or(fps, r.FrameRate(), usualFrameRate), FixedRate: fps > 0,
-		Budget: baseSampling + samplingPerByte*r.Size,
-	}
+	baker := curve.NewBaker(fps, r.FrameRate(), r.Size)
 	for i, take := range r.Takes {
 		c := clipReader{reader: r, takeTracks: tracksOf(take), baker: baker, clip: &scene.Clip{Name: take.Name}}
 		baker.Start, baker.Stop = spanOf(take)
-		baker.Coarsened = 0
-		if c.bake(); baker.Budget < 0 {
-			return diag.OverLimit("its animation needs more samples than the limit for a file of its size; export fewer or shorter takes, or set a lower %v",
-				diag.Flag("fps"))
+		c.bake()
+		if err := baker.EndClip(take.Name, r.log); err != nil {
+			return err
 		}
-		r.log.WarnAbout("clip-coarsened", baker.Coarsened, take.Name,
-			"The take {} asks for too many samples, so some of its motion is less exact. Shorten it, or set a lower %v.",
-			diag.Flag("fps"))
 		if len(c.clip.Channels) > 0 {
 			r.scene.Clips = append(r.scene.Clips, c.clip)
 		} else if len(take.Curves()) > 0 {
@@ -66,12 +44,7 @@ func spanOf(take *object.Take) (start, stop int64) {
 	if take.Start < take.Stop {
 		return take.Start, take.Stop
 	}
-	start, stop = curve.MaxTime, -curve.MaxTime
-	for _, c := range take.Curves() {
-		keys := c.Keys()
-		start, stop = min(start, keys[0]), max(stop, keys[len(keys)-1])
-	}
-	return start, max(start, stop)
+	return curve.Span(take.Curves())
 }
 
 func (c *clipReader) bake() {
@@ -161,21 +134,16 @@ func (c *clipReader) bakeNode(n *node) {
 		return
 	}
 	c.bakeTranslation(n)
-	turning := &curve.Signal{Curves: n.appendCurves(nil, preRotation, postRotation), IsRotation: true, Tolerance: angleTolerance}
-	turning.At = func(time int64, value []float64) { *(*vmath.Quat)(value) = n.rotationAt(time) }
+	turning := curve.RotationSignal(n.appendCurves(nil, preRotation, postRotation), n.rotationAt)
 	if n.movesSimply(preRotation, postRotation) {
 		turning.Gain = vmath.RadiansPerDegree
 	}
-	c.add(scene.RotationPath, turning, n.out.Rotation[:], n.out)
+	c.baker.AddChannel(c.clip, scene.RotationPath, turning, n.out.Rotation[:], n.out)
 	c.bakeScale(n)
 }
 
-func vectorSignal(curves []*curve.Curve, tolerance float64, at func(int64) vmath.Vec3) *curve.Signal {
-	return &curve.Signal{Curves: curves, Tolerance: tolerance, At: func(time int64, value []float64) { *(*vmath.Vec3)(value) = at(time) }}
-}
-
 func (c *clipReader) bakeTranslation(n *node) {
-	signal := vectorSignal(n.appendCurves(nil, translation, scalingPivot), c.lengthTolerance(n), n.translationAt)
+	signal := curve.VectorSignal(n.appendCurves(nil, translation, scalingPivot), c.lengthTolerance(n), n.translationAt)
 	if n.hasPivots() {
 		signal.Curves = n.appendCurves(signal.Curves, preRotation, scaling)
 	}
@@ -184,34 +152,34 @@ func (c *clipReader) bakeTranslation(n *node) {
 	} else if !n.hasPivots() && n.movesSimply(translation, rotationOffset) {
 		signal.Gain = n.outer
 	}
-	c.add(scene.TranslationPath, signal, n.out.Translation[:], n.out)
+	c.baker.AddChannel(c.clip, scene.TranslationPath, signal, n.out.Translation[:], n.out)
 }
 
 func (c *clipReader) bakeScale(n *node) {
-	tolerance := func(out *scene.Node) float64 { return scaleTolerance * min(1, out.Scale.Length()) }
-	signal := vectorSignal(n.appendTotalScaleCurves(nil), tolerance(n.out), n.scaleAt)
+	tolerance := func(out *scene.Node) float64 { return curve.ScaleTolerance * min(1, out.Scale.Length()) }
+	signal := curve.VectorSignal(n.appendTotalScaleCurves(nil), tolerance(n.out), n.scaleAt)
 	if out := n.compensator; out != nil {
-		c.add(scene.ScalePath, vectorSignal(signal.Curves, tolerance(out), n.compensationAt), out.Scale[:], out)
+		c.baker.AddChannel(c.clip, scene.ScalePath, curve.VectorSignal(signal.Curves, tolerance(out), n.compensationAt), out.Scale[:], out)
 	}
 	if n.undoesParentItself() {
 		signal.Curves = n.parent.appendTotalScaleCurves(signal.Curves)
 	} else if n.source == nil && n.movesSimply(scaling, scaling) {
 		signal.Gain = 1 / n.folded
 	}
-	c.add(scene.ScalePath, signal, n.out.Scale[:], n.out)
+	c.baker.AddChannel(c.clip, scene.ScalePath, signal, n.out.Scale[:], n.out)
 }
 
-// lengthTolerance converts metresTolerance to the space of the node's translation.
+// lengthTolerance converts curve.MetresTolerance to the space of the node's translation.
 func (c *clipReader) lengthTolerance(n *node) float64 {
 	metres := c.space.metres * c.space.folded
 	if n.parent != nil {
 		metres *= max(n.parent.world.Column(0).Length(), n.parent.world.Column(1).Length(), n.parent.world.Column(2).Length(), 1e-2)
 	}
-	return metresTolerance / metres
+	return curve.MetresTolerance / metres
 }
 
 func (c *clipReader) bakeWeights(set *shapeSet) {
-	signal := &curve.Signal{Tolerance: weightTolerance, Gain: 1.0 / 100}
+	signal := &curve.Signal{Tolerance: curve.WeightTolerance, Gain: 1.0 / 100}
 	stacks := make([]trackStack, len(set.channels))
 	for i, channel := range set.channels {
 		stacks[i] = c.stacks[object.Address{Object: channel.Object, Property: weightProperty}]
@@ -226,45 +194,5 @@ func (c *clipReader) bakeWeights(set *shapeSet) {
 		})
 	}
 	c.baker.Budget -= len(set.names)
-	c.add(scene.WeightsPath, signal, set.restWeights(), set.holders...)
-}
-
-// add gives the nodes a channel, unless the signal never leaves its value at rest.
-func (c *clipReader) add(path scene.Path, signal *curve.Signal, rest []float64, nodes ...*scene.Node) {
-	if len(signal.Curves) == 0 || len(nodes) == 0 || c.baker.Budget < 0 {
-		return
-	}
-	signal.Width = len(rest)
-	keys := c.baker.Bake(signal)
-	if staysAt(rest, keys.Values, signal) {
-		return
-	}
-	for i, node := range nodes {
-		channel := &scene.Channel{Node: node, Path: path, Times: keys.Times, Values: keys.Values}
-		if keys.Stepped {
-			channel.Interpolation = scene.Step
-		}
-		if i > 0 {
-			if c.baker.Budget -= len(keys.Values); c.baker.Budget < 0 {
-				return
-			}
-			channel.Values = slices.Clone(keys.Values)
-		}
-		c.clip.Channels = append(c.clip.Channels, channel)
-	}
-}
-
-func staysAt(rest []float64, values []float32, signal *curve.Signal) bool {
-	sign, tolerance := 1.0, signal.Tolerance
-	if signal.IsRotation && len(values) > 0 {
-		sign, tolerance = math.Copysign(1, vmath.QuatAt(values, 0).Dot(vmath.Quat(rest))), tolerance/2
-	}
-	for key := range slices.Chunk(values, len(rest)) {
-		for i, value := range key {
-			if math.Abs(sign*float64(value)-rest[i]) > tolerance+curve.Precision*math.Abs(rest[i]) {
-				return false
-			}
-		}
-	}
-	return true
+	c.baker.AddChannel(c.clip, scene.WeightsPath, signal, set.restWeights(), set.holders...)
 }

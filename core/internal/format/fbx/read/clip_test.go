@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
-	"github.com/meshferry/meshferry/core/internal/build/curve"
+	"github.com/meshferry/meshferry/core/internal/format/fbx/object"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/testkit"
 )
@@ -22,12 +22,12 @@ func animated(start, stop float64) (f *testkit.FBX, model, take, layer *testkit.
 
 func TestClipsStartAtZeroAndHoldOnlyWhatLeavesTheRestPose(t *testing.T) {
 	f, model, _, layer := animated(10, 12)
-	model.Animate(layer, "Lcl Translation", f.Curve(curve.Linear, 9, 0, 13, 4))
-	model.Animate(layer, "Lcl Scaling", f.Curve(curve.Linear, 10, 1, 11, 1.0000001, 12, 1))
+	model.Animate(layer, "Lcl Translation", f.Curve(object.KeyLinear, 9, 0, 13, 4))
+	model.Animate(layer, "Lcl Scaling", f.Curve(object.KeyLinear, 10, 1, 11, 1.0000001, 12, 1))
 	_, pose := f.Take("Pose", 0, 1)
-	model.Animate(pose, "Lcl Rotation", f.Curve(curve.Linear, 0, 90))
+	model.Animate(pose, "Lcl Rotation", f.Curve(object.KeyLinear, 0, 90))
 	_, still := f.Take("Still", 0, 1)
-	model.Animate(still, "Lcl Rotation", f.Curve(curve.Linear, 0, 0)).Animate(still, "Visibility", f.Curve(curve.Constant, 0, 0, 1, 1))
+	model.Animate(still, "Lcl Rotation", f.Curve(object.KeyLinear, 0, 0)).Animate(still, "Visibility", f.Curve(object.KeyConstant, 0, 0, 1, 1))
 	s, log := read(t, f)
 
 	equal(t, "clips and channels", []int{len(s.Clips), len(s.Clips[0].Channels)}, []int{2, 1})
@@ -40,8 +40,8 @@ func TestClipsStartAtZeroAndHoldOnlyWhatLeavesTheRestPose(t *testing.T) {
 
 func TestStepsStaySharp(t *testing.T) {
 	f, model, _, layer := animated(0, 1)
-	model.Animate(layer, "Lcl Translation", f.Curve(curve.Constant, 0, 0, 0.51, 5), f.Curve(curve.Linear, 0, 0, 1, 1))
-	model.Animate(layer, "Lcl Scaling", f.Curve(curve.Constant, 0, 1, 0.51, 2))
+	model.Animate(layer, "Lcl Translation", f.Curve(object.KeyConstant, 0, 0, 0.51, 5), f.Curve(object.KeyLinear, 0, 0, 1, 1))
+	model.Animate(layer, "Lcl Scaling", f.Curve(object.KeyConstant, 0, 1, 0.51, 2))
 	s, _ := read(t, f)
 	near(t, "before", pointsAt(s, 0.5099)[0], 1, 0.5099, 0)
 	near(t, "at the key", pointsAt(s, 0.51)[0], 7, 0.51, 0)
@@ -50,7 +50,7 @@ func TestStepsStaySharp(t *testing.T) {
 
 func TestSpinsFasterThanTheFrameRateKeepTheirDirection(t *testing.T) {
 	f, model, _, layer := animated(0, 0.1)
-	model.Animate(layer, "Lcl Rotation", nil, f.Curve(curve.Linear, 0, 0, 0.1, 1080))
+	model.Animate(layer, "Lcl Rotation", nil, f.Curve(object.KeyLinear, 0, 0, 0.1, 1080))
 	s, _ := read(t, f)
 	for _, time := range []float64{0.004, 0.02, 0.05, 0.093} {
 		near(t, "points", pointsAt(s, time), triangleUnder(turned("y", vec{0, 10800 * time, 0})))
@@ -65,14 +65,14 @@ func TestSpinsFasterThanTheFrameRateKeepTheirDirection(t *testing.T) {
 
 func TestBakedAnglesThatWrapTakeTheShortWay(t *testing.T) {
 	f, model, _, layer := animated(0, 1.0/30)
-	model.Animate(layer, "Lcl Rotation", f.Curve(curve.Linear, 0, 178, 1.0/30, -178))
+	model.Animate(layer, "Lcl Rotation", f.Curve(object.KeyLinear, 0, 178, 1.0/30, -178))
 	s, _ := read(t, f)
 	near(t, "between the frames", pointsAt(s, 1.0/60), triangleUnder(turned("x", vec{180, 0, 0})))
 }
 
 func TestFPSSetsTheOnlyRate(t *testing.T) {
 	f, model, _, layer := animated(0, 1)
-	model.Animate(layer, "Lcl Translation", f.Curve(curve.Cubic|curve.User, 0, 0, 0.9, 1))
+	model.Animate(layer, "Lcl Translation", f.Curve(object.KeyCubic|object.KeyUser, 0, 0, 0.9, 1))
 	s, _, err := tryRead(f.ASCII(), Options{FPS: 4})
 	if err != nil {
 		t.Fatal(err)
@@ -99,8 +99,8 @@ func TestLayersBlend(t *testing.T) {
 	} {
 		f, model, take, base := animated(0, 1)
 		upper := f.Object("AnimationLayer", "Upper", "", c.properties...).In(take)
-		upper.Animate(base, "Weight", f.Curve(curve.Linear, 0, 0, 1, 100))
-		constant := func(value float64) *testkit.FBXObject { return f.Curve(curve.Linear, 0, value) }
+		upper.Animate(base, "Weight", f.Curve(object.KeyLinear, 0, 0, 1, 100))
+		constant := func(value float64) *testkit.FBXObject { return f.Curve(object.KeyLinear, 0, value) }
 		model.Animate(base, "Lcl Translation", constant(2)).Animate(base, "Lcl Rotation", constant(90)).Animate(base, "Lcl Scaling", constant(2))
 		model.Animate(upper, "Lcl Translation", constant(4)).Animate(upper, "Lcl Rotation", nil, constant(90)).Animate(upper, "Lcl Scaling", constant(16))
 		s, _ := read(t, f)
@@ -115,7 +115,7 @@ func TestInBetweenShapesTakeTurns(t *testing.T) {
 	channel.In(f.Object("Deformer", "", "BlendShape").In(f.Triangle().In(f.Model("A")).In(f.Model("B"))))
 	shape(f, 0, vec{0, 1, 0}).In(channel)
 	shape(f, 0, vec{0, 0, 3}).In(channel)
-	channel.Animate(layer, "DeformPercent", f.Curve(curve.Linear, 0, 0, 1, 100))
+	channel.Animate(layer, "DeformPercent", f.Curve(object.KeyLinear, 0, 0, 1, 100))
 	s, _ := read(t, f)
 	equal(t, "names", s.Meshes()[0].TargetNames, []string{"blink@25", "blink"})
 	for time, want := range map[float64]vec{0.125: {1, 0.5, 0}, 0.25: {1, 1, 0}, 0.75: {1, 1.0 / 3, 2}, 1: {1, 0, 3}} {
@@ -126,7 +126,7 @@ func TestInBetweenShapesTakeTurns(t *testing.T) {
 
 func TestADayLongTakeNeedsFewKeys(t *testing.T) {
 	f, model, _, layer := animated(0, 86400)
-	model.Animate(layer, "Lcl Translation", f.Curve(curve.Cubic|curve.User, 0, 0, 86400, 1))
+	model.Animate(layer, "Lcl Translation", f.Curve(object.KeyCubic|object.KeyUser, 0, 0, 86400, 1))
 	s, log := read(t, f)
 	near(t, "a quarter through", pointsAt(s, 21600)[0], 1.15625, 0, 0)
 	if keys := len(s.Clips[0].Channels[0].Times); keys > 1000 || len(log.Warnings()) > 0 {
@@ -138,7 +138,7 @@ func TestAClipAloneGivesItsSkeleton(t *testing.T) {
 	f := testkit.NewFBX()
 	_, layer := f.Take("mixamo.com", 0, 0)
 	spine := f.Model("mixamorig:Spine").In(f.Model("mixamorig:Hips"))
-	spine.Animate(layer, "Lcl Translation", f.Curve(curve.Linear, 2, 0, 5, 1))
+	spine.Animate(layer, "Lcl Translation", f.Curve(object.KeyLinear, 2, 0, 5, 1))
 	s, _ := read(t, f)
 	channel := s.Clips[0].Channels[0]
 	equal(t, "names", []string{s.Roots[0].Name, channel.Node.Name, s.Clips[0].Name}, []string{"mixamorig:Hips", "mixamorig:Spine", "mixamo.com"})

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/meshferry/meshferry/core/internal/build/curve"
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/format/fbx/object"
 	"github.com/meshferry/meshferry/core/internal/format/gltf"
 	"github.com/meshferry/meshferry/core/internal/pass/repair"
 	"github.com/meshferry/meshferry/core/internal/testkit"
@@ -20,15 +20,15 @@ import (
 // everything is a small file with one of each feature.
 func everything() *testkit.FBX {
 	f, parent, take, layer := animated(0, 1)
-	parent.Animate(layer, "Lcl Scaling", f.Curve(curve.Cubic|curve.Auto, 0, 1, 0.5, 2).With(rec("Post-Extrapolation", rec("Type", testkit.Letter('M')))))
+	parent.Animate(layer, "Lcl Scaling", f.Curve(object.KeyCubic|object.KeyAuto, 0, 1, 0.5, 2).With(rec("Post-Extrapolation", rec("Type", testkit.Letter('M')))))
 	body := f.Model("Body", prop("InheritType", 2), prop("RotationPivot", 1, 0, 0), prop("GeometricScaling", 2, 1, 1)).In(parent)
-	body.Animate(f.Object("AnimationLayer", "", "", prop("Weight", 50)).In(take), "Lcl Rotation", f.Curve(curve.Constant, 0, 0, 0.5, 90))
+	body.Animate(f.Object("AnimationLayer", "", "", prop("Weight", 50)).In(take), "Lcl Rotation", f.Curve(object.KeyConstant, 0, 0, 0.5, 90))
 	geometry := roof(f, uvSet("map", 0, 1, 2, 3), element("Smoothing", "ByPolygon", rec("Smoothing", []int32{1, 2})),
 		element("Tangent", "AllSame", rec("Tangents", []float64{1, 0, 0})), element("Color", "AllSame", rec("Colors", []float64{1, 0, 0, 1})),
 		element("Material", "ByPolygon", rec("Materials", []int32{0, -1}))).In(body).In(f.Model("Hidden", prop("Show", 0)))
 	addCluster(f, parent, []int32{0, 1}, []float64{1, 0.5}).In(f.Object("Deformer", "", "Skin").In(geometry))
 	channel := f.Object("Deformer", "Shape", "BlendShapeChannel").In(f.Object("Deformer", "", "BlendShape").In(geometry))
-	shape(f, 1, vec{0, 1, 0}).In(channel.Animate(layer, "DeformPercent", f.Curve(curve.Linear, 0, 0, 1, 100)))
+	shape(f, 1, vec{0, 1, 0}).In(channel.Animate(layer, "DeformPercent", f.Curve(object.KeyLinear, 0, 0, 1, 100)))
 	image := texture(f, "a.png").On(f.Object("Material", "Paint", "").In(body), "DiffuseColor")
 	f.Object("Video", "", "", rec("Content", []byte("image"))).In(image)
 	f.Object("NodeAttribute", "", "Camera").In(parent)
@@ -183,7 +183,7 @@ func TestManyNodesOnOneLongCurveAreRefused(t *testing.T) {
 	for i := range 100000 {
 		keys = append(keys, float64(i), float64(i%2))
 	}
-	long := f.Curve(curve.Linear, keys...)
+	long := f.Curve(object.KeyLinear, keys...)
 	for range 2000 {
 		f.Model("Follower").Animate(layer, "Lcl Translation", long)
 	}
@@ -206,7 +206,7 @@ func TestLargeScenesStayLinear(t *testing.T) {
 	deformer := f.Object("Deformer", "", "BlendShape").In(f.Triangle().In(f.Model("Mouth")))
 	for i := range 500 {
 		channel := f.Object("Deformer", "", "BlendShapeChannel").In(deformer)
-		shape(f, 0, vec{0, 1, 0}).In(channel.Animate(layer, "DeformPercent", f.Curve(curve.Cubic|curve.User, 0, 0, float64(i+1)/500, 100)))
+		shape(f, 0, vec{0, 1, 0}).In(channel.Animate(layer, "DeformPercent", f.Curve(object.KeyCubic|object.KeyUser, 0, 0, float64(i+1)/500, 100)))
 	}
 	equal(t, "error", withinMemory(t, f, 256), nil)
 }

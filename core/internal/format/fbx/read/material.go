@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/build/material"
 	"github.com/meshferry/meshferry/core/internal/format/fbx/object"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -37,7 +38,7 @@ func (r *reader) materialOf(o *object.Object, meshUVs []string) *scene.Material 
 		variants = &materialVariants{bySets: map[string]*scene.Material{}}
 		r.materials[o] = variants
 	}
-	s := shader{reader: r, source: o, Material: scene.NewMaterial(o.Name), meshUVs: meshUVs}
+	s := shader{reader: r, source: o, Surface: material.New(o.Name), meshUVs: meshUVs}
 	if r.afford(16 + len(o.Parts) + len(o.Properties())) {
 		s.read()
 	}
@@ -46,11 +47,10 @@ func (r *reader) materialOf(o *object.Object, meshUVs []string) *scene.Material 
 	return s.Material
 }
 
-// A shader reads one material. In FBX a texture replaces the value that it is connected to, where in
-// glTF it multiplies it.
+// A shader reads one material.
 type shader struct {
 	*reader
-	*scene.Material
+	material.Surface
 	source  *object.Object
 	prefix  string // of the vendor's properties
 	meshUVs []string
@@ -77,15 +77,13 @@ func (s *shader) number(name string, fallback float64) float64 {
 	return s.source.Number(s.prefix+name, fallback)
 }
 
-func (s *shader) share(name string, fallback float64) float64 { return unit(s.number(name, fallback)) }
+func (s *shader) share(name string, fallback float64) float64 {
+	return material.Unit(s.number(name, fallback))
+}
 
 func (s *shader) color(name string, fallback float64) vmath.Vec3 {
 	return s.source.Vector(s.prefix+name, vmath.One.Scale(fallback))
 }
-
-func unit(value float64) float64 { return min(max(value, 0), 1) }
-
-func mean(color vmath.Vec3) float64 { return (color[0] + color[1] + color[2]) / 3 }
 
 // fill puts in a slot the first texture that one of the properties has, and tells whether there was one.
 func (s *shader) fill(slot scene.Slot, properties ...string) bool {
@@ -97,83 +95,76 @@ func (s *shader) fill(slot scene.Slot, properties ...string) bool {
 	return s.Textures[slot] != nil
 }
 
+// mapOf is fill for a slot that has a value too, and returns the texture or nil.
+func (s *shader) mapOf(slot scene.Slot, properties []string) *scene.Texture {
+	s.fill(slot, properties...)
+	return s.Textures[slot]
+}
+
 func (s *shader) setBaseColor(color vmath.Vec3, weight float64, maps ...string) {
-	if s.fill(scene.BaseColorSlot, maps...) {
-		color = vmath.One
-	}
-	for i := range color {
-		s.BaseColor[i] = unit(color[i] * weight)
-	}
+	s.SetBaseColor(color, weight, s.mapOf(scene.BaseColorSlot, maps))
 }
 
 func (s *shader) setEmission(color vmath.Vec3, weight float64, maps ...string) {
-	if s.fill(scene.EmissiveSlot, maps...) {
-		color = vmath.One
-	}
-	s.Emissive = color.Scale(max(weight, 0))
+	s.SetEmission(color, weight, s.mapOf(scene.EmissiveSlot, maps))
 }
 
 func (s *shader) setOpacity(opacity float64, maps ...string) {
-	if s.BaseColor[3] = unit(opacity); s.fill(scene.OpacitySlot, maps...) {
-		s.BaseColor[3] = 1
-	}
+	s.SetOpacity(opacity, s.mapOf(scene.OpacitySlot, maps))
 }
 
 func (s *shader) setMetallic(metallic float64, maps ...string) {
-	if s.Metallic = unit(metallic); s.fill(scene.MetallicSlot, maps...) {
-		s.Metallic = 1
-	}
+	s.SetMetallic(metallic, s.mapOf(scene.MetallicSlot, maps))
 }
 
 // setRoughness takes a value and maps that are of glossiness if isGloss is set.
 func (s *shader) setRoughness(value float64, isGloss bool, maps ...string) {
-	if s.Roughness = unit(value); isGloss {
-		s.Roughness = 1 - s.Roughness
-	}
-	if s.fill(scene.RoughnessSlot, maps...) {
-		s.Roughness, s.Textures[scene.RoughnessSlot].Invert = 1, isGloss
+	if isGloss {
+		s.SetGlossiness(value, s.mapOf(scene.RoughnessSlot, maps))
+	} else {
+		s.SetRoughness(value, s.mapOf(scene.RoughnessSlot, maps))
 	}
 }
 
 func (s *shader) setNormals(strength float64, maps ...string) {
-	if s.fill(scene.NormalSlot, maps...) {
-		s.NormalScale = strength
-	}
+	s.SetNormalMap(strength, s.mapOf(scene.NormalSlot, maps))
 }
 
 // setBump takes maps that may hold either normals or heights, unless there is a normal map.
 func (s *shader) setBump(strength float64, maps ...string) {
-	if s.Textures[scene.NormalSlot] == nil && s.fill(scene.NormalSlot, maps...) {
-		s.NormalScale, s.Textures[scene.NormalSlot].MayBeHeight = strength, true
+	for _, property := range maps {
+		if s.Textures[scene.NormalSlot] == nil {
+			s.SetBump(strength, s.texture(property))
+		}
 	}
 }
 
 // readClassic reads Lambert and Phong, which every exporter can write.
 func (s *shader) readClassic() {
-	s.setBaseColor(s.color("DiffuseColor", mean(s.color("Diffuse", 0.8))), s.number("DiffuseFactor", 1), "DiffuseColor", "Diffuse")
+	s.setBaseColor(s.color("DiffuseColor", material.Mean(s.color("Diffuse", 0.8))), s.number("DiffuseFactor", 1), "DiffuseColor", "Diffuse")
 	s.setEmission(s.color("EmissiveColor", 0), s.number("EmissiveFactor", 1), "EmissiveColor", "EmissiveFactor")
 	s.setOpacity(s.classicOpacity(), "TransparentColor", "TransparencyFactor")
 	s.setNormals(s.number("BumpFactor", 1), "NormalMap")
 	s.setBump(s.number("BumpFactor", 1), "Bump")
 
 	exponent := max(0, s.number("ShininessExponent", s.number("Shininess", 20)))
-	switch {
-	case s.writesPrincipled():
+	if s.writesPrincipled() {
 		s.setRoughness(1-math.Sqrt(exponent)/10, false, "ShininessExponent", "Shininess")
 		s.setMetallic(s.number("ReflectionFactor", 0), "ReflectionFactor")
-	case strings.EqualFold(s.source.Field("ShadingModel"), "lambert"), mean(s.color("SpecularColor", 0.2))*s.number("SpecularFactor", 1) <= 0:
-		s.setRoughness(0, true, "ShininessExponent")
-	default:
-		// A Phong lobe is as wide as a microfacet one with alpha = sqrt(2/(n+2)), and alpha is roughness squared.
-		s.setRoughness(1-math.Sqrt(math.Sqrt(2/(exponent+2))), true, "ShininessExponent")
+		return
 	}
+	specular := s.color("SpecularColor", 0.2).Scale(s.number("SpecularFactor", 1))
+	if strings.EqualFold(s.source.Field("ShadingModel"), "lambert") {
+		specular = vmath.Vec3{}
+	}
+	s.SetPhong(specular, exponent, s.texture("ShininessExponent"))
 }
 
 func (s *shader) classicOpacity() float64 {
 	if s.has("Opacity") {
 		return s.number("Opacity", 1)
 	}
-	opacity := 1 - s.number("TransparencyFactor", 0)*mean(s.color("TransparentColor", 1))
+	opacity := 1 - s.number("TransparencyFactor", 0)*material.Mean(s.color("TransparentColor", 1))
 	if opacity > 0 {
 		return opacity
 	}

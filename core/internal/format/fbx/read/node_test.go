@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/meshferry/meshferry/core/internal/build/curve"
+	"github.com/meshferry/meshferry/core/internal/format/fbx/object"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/testkit"
 )
@@ -45,7 +45,7 @@ func TestHiddenNodesAndLowerLevelsLeaveTheDefaultScene(t *testing.T) {
 	triangle.In(f.Model("Inherits").In(hidden)).In(f.Model("Independent", prop("Visibility Inheritance", 0)).In(hidden))
 	f.Object("NodeAttribute", "", "Light").In(f.Model("Lamp", prop("Show", 0)))
 	_, layer := f.Take("Blink", 0, 1)
-	triangle.In(f.Model("Blinks", prop("Visibility", 0)).Animate(layer, "Visibility", f.Curve(curve.Constant, 0, 0, 1, 1)))
+	triangle.In(f.Model("Blinks", prop("Visibility", 0)).Animate(layer, "Visibility", f.Curve(object.KeyConstant, 0, 0, 1, 1)))
 	group := f.Model("Group")
 	f.Object("NodeAttribute", "", "LodGroup").In(group)
 	triangle.In(f.Model("Near").In(group))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/build/material"
 	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/format/fbx/object"
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -91,20 +92,8 @@ func (s *shader) sample(o *object.Object, image *scene.Image) *scene.Texture {
 	if o.Is("UVSwap") {
 		angle, scale = angle+math.Pi/2, vmath.Vec3{scale[1], -scale[0]}
 	}
-	t.Transform = uvTransform(o.Vector("Translation", vmath.Vec3{}), angle, scale)
+	t.Transform = material.UVTransform(o.Vector("Translation", vmath.Vec3{}), angle, scale)
 	return t
-}
-
-// uvTransform restates for V from the top a transform that scales, turns and offsets with V from the bottom.
-func uvTransform(offset vmath.Vec3, angle float64, scale vmath.Vec3) *scene.UVTransform {
-	sin, cos := math.Sincos(angle)
-	t := scene.UVTransform{
-		Offset: [2]float64{offset[0] - sin*scale[1], 1 - offset[1] - cos*scale[1]}, Rotation: angle, Scale: [2]float64(scale[:2]),
-	}
-	if t == (scene.UVTransform{Scale: [2]float64{1, 1}}) {
-		return nil
-	}
-	return &t
 }
 
 // An imagePath is the two ways in which a texture or its video names a file.

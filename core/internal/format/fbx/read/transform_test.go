@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
-	"github.com/meshferry/meshferry/core/internal/build/curve"
+	"github.com/meshferry/meshferry/core/internal/format/fbx/object"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/testkit"
 )
@@ -23,7 +23,7 @@ func randomVector(random *rand.Rand, size float64) vec {
 func glide(f *testkit.FBX, model, layer *testkit.FBXObject, property string, from, to vec) {
 	var curves []*testkit.FBXObject
 	for i := range from {
-		curves = append(curves, f.Curve(curve.Linear, 0, from[i], 1, to[i]))
+		curves = append(curves, f.Curve(object.KeyLinear, 0, from[i], 1, to[i]))
 	}
 	model.With(vectorProp(property, from)).Animate(layer, property, curves...)
 }

@@ -1,9 +1,8 @@
 package read
 
 import (
-	"slices"
-
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/build/material"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -79,7 +78,7 @@ func (s *shader) readStingray() {
 	}
 	// These light the viewport, and are no part of the material.
 	s.ignore("TEX_global_diffuse_cube", "TEX_global_specular_cube", "TEX_brdf_lut")
-	if transform := uvTransform(s.color("uv_offset", 0), 0, s.color("uv_scale", 1)); transform != nil {
+	if transform := material.UVTransform(s.color("uv_offset", 0), 0, s.color("uv_scale", 1)); transform != nil {
 		for _, texture := range s.AllTextures() {
 			texture.Transform = new(*transform)
 		}
@@ -89,16 +88,16 @@ func (s *shader) readStingray() {
 // readStandardSurface reads Autodesk's Standard Surface and Arnold's, which share their names.
 func (s *shader) readStandardSurface() {
 	s.readMayaSurface(s.number("base", 1), s.number("emission", 0), "metalness", "opacity")
-	s.addCoat(s.share("coat", 0), s.share("coatRoughness", 0.1))
-	s.addSheen(s.color("sheenColor", 1).Scale(s.share("sheen", 0)), s.share("sheenRoughness", 0.3))
-	s.addTransmission(s.share("transmission", 0), s.number("specularIOR", 1.5))
+	s.AddCoat(s.share("coat", 0), s.share("coatRoughness", 0.1))
+	s.AddSheen(s.color("sheenColor", 1).Scale(s.share("sheen", 0)), s.share("sheenRoughness", 0.3))
+	s.AddTransmission(s.share("transmission", 0), s.number("specularIOR", 1.5))
 }
 
 func (s *shader) readMayaOpenPBR() {
 	s.readMayaSurface(s.number("baseWeight", 1), s.number("emissionLuminance", 0)/whiteLuminance, "baseMetalness", "geometryOpacity")
-	s.addCoat(s.share("coatWeight", 0), s.share("coatRoughness", 0))
-	s.addSheen(s.color("fuzzColor", 1).Scale(s.share("fuzzWeight", 0)), s.share("fuzzRoughness", 0.5))
-	s.addTransmission(s.share("transmissionWeight", 0), s.number("specularIOR", 1.5))
+	s.AddCoat(s.share("coatWeight", 0), s.share("coatRoughness", 0))
+	s.AddSheen(s.color("fuzzColor", 1).Scale(s.share("fuzzWeight", 0)), s.share("fuzzRoughness", 0.5))
+	s.AddTransmission(s.share("transmissionWeight", 0), s.number("specularIOR", 1.5))
 }
 
 func (s *shader) readMayaSurface(baseWeight, emissionWeight float64, metalness, opacity string) {
@@ -106,7 +105,7 @@ func (s *shader) readMayaSurface(baseWeight, emissionWeight float64, metalness, 
 	s.setMetallic(s.number(metalness, 0), metalness)
 	s.setRoughness(s.number("specularRoughness", 0.2), false, "specularRoughness")
 	s.setEmission(s.color("emissionColor", 1), emissionWeight, "emissionColor")
-	s.setOpacity(mean(s.color(opacity, 1)), opacity)
+	s.setOpacity(material.Mean(s.color(opacity, 1)), opacity)
 	s.setBump(1, "normalCamera")
 }
 
@@ -121,9 +120,9 @@ func (s *shader) readMaxPhysical() {
 	if s.number("coat_roughness_inv", 0) != 0 {
 		coatRoughness = 1 - coatRoughness
 	}
-	s.addCoat(s.share("coating", 0), coatRoughness)
-	s.addSheen(s.color("sheen_color", 1).Scale(s.share("sheen", 0)), s.share("sheen_roughness", 0.3))
-	s.addTransmission(s.share("transparency", 0), s.number("trans_ior", 1.5))
+	s.AddCoat(s.share("coating", 0), coatRoughness)
+	s.AddSheen(s.color("sheen_color", 1).Scale(s.share("sheen", 0)), s.share("sheen_roughness", 0.3))
+	s.AddTransmission(s.share("transparency", 0), s.number("trans_ior", 1.5))
 }
 
 func (s *shader) readMaxOpenPBR() {
@@ -133,9 +132,9 @@ func (s *shader) readMaxOpenPBR() {
 	s.setEmission(s.color("emission_color", 1), s.number("emission_weight", 1)*s.number("emission_luminance", 0)/whiteLuminance, "emission_color_map")
 	s.setOpacity(s.number("geometry_opacity", 1), "geometry_opacity_map")
 	s.setBump(s.number("bump_map_amt", 1), "bump_map", "geometry_normal_map")
-	s.addCoat(s.share("coat_weight", 0), s.share("coat_roughness", 0))
-	s.addSheen(s.color("fuzz_color", 1).Scale(s.share("fuzz_weight", 0)), s.share("fuzz_roughness", 0.5))
-	s.addTransmission(s.share("transmission_weight", 0), s.number("specular_ior", 1.5))
+	s.AddCoat(s.share("coat_weight", 0), s.share("coat_roughness", 0))
+	s.AddSheen(s.color("fuzz_color", 1).Scale(s.share("fuzz_weight", 0)), s.share("fuzz_roughness", 0.5))
+	s.AddTransmission(s.share("transmission_weight", 0), s.number("specular_ior", 1.5))
 }
 
 // readMaxPBR reads both the metal/rough and the specular/gloss kind.
@@ -169,57 +168,21 @@ func (s *shader) readMaxGLTF() {
 	s.prefix = "3dsMax|extension|"
 	enabled := func(name string) bool { return s.number(name, 0) != 0 }
 	if enabled("unlit") {
-		s.extend("unlit", map[string]any{})
+		s.Extend("unlit", map[string]any{})
 	}
 	if enabled("enableClearCoat") {
-		s.addCoat(s.share("clearcoat", 0), s.share("clearcoatRoughness", 0))
+		s.AddCoat(s.share("clearcoat", 0), s.share("clearcoatRoughness", 0))
 	}
 	if enabled("enableSheen") {
-		s.addSheen(s.color("sheenColor", 0), s.share("sheenRoughness", 0))
+		s.AddSheen(s.color("sheenColor", 0), s.share("sheenRoughness", 0))
 	}
 	if enabled("enableSpecular") {
-		s.extend("specular", map[string]any{"specularFactor": s.share("specular", 1), "specularColorFactor": colorFactor(s.color("specularColor", 1))})
+		s.Extend("specular", map[string]any{"specularFactor": s.share("specular", 1), "specularColorFactor": material.ColorFactor(s.color("specularColor", 1))})
 	}
 	if enabled("enableTransmission") {
-		s.addTransmission(s.share("transmission", 0), 1.5)
+		s.AddTransmission(s.share("transmission", 0), 1.5)
 	}
 	if enabled("enableIndexOfRefraction") {
-		s.addIOR(s.number("indexOfRefraction", 1.5))
-	}
-}
-
-func (s *shader) extend(name string, values map[string]any) {
-	if s.Extensions == nil {
-		s.Extensions = map[string]map[string]any{}
-	}
-	s.Extensions["KHR_materials_"+name] = values
-}
-
-func colorFactor(color vmath.Vec3) []any {
-	return []any{unit(color[0]), unit(color[1]), unit(color[2])}
-}
-
-func (s *shader) addCoat(weight, roughness float64) {
-	if weight > 0 {
-		s.extend("clearcoat", map[string]any{"clearcoatFactor": weight, "clearcoatRoughnessFactor": roughness})
-	}
-}
-
-func (s *shader) addSheen(color vmath.Vec3, roughness float64) {
-	if slices.Max(color[:]) > 0 {
-		s.extend("sheen", map[string]any{"sheenColorFactor": colorFactor(color), "sheenRoughnessFactor": roughness})
-	}
-}
-
-func (s *shader) addTransmission(weight, ior float64) {
-	if weight > 0 {
-		s.extend("transmission", map[string]any{"transmissionFactor": weight})
-		s.addIOR(ior)
-	}
-}
-
-func (s *shader) addIOR(ior float64) {
-	if ior >= 1 && ior != 1.5 {
-		s.extend("ior", map[string]any{"ior": ior})
+		s.AddIOR(s.number("indexOfRefraction", 1.5))
 	}
 }

@@ -87,15 +87,16 @@ func (v *Values) stop() Value {
 	return Value{}
 }
 
-func (r Record) damaged(how string) {
+func (r Record) damaged(how diag.Template) {
 	if r.tree.err != nil {
 		return
 	}
-	unit, place := "at byte", int(r.tree.entries[r.index].name.from)
+	place := int(r.tree.entries[r.index].name.from)
 	if r.tree.ascii {
-		unit, place = "of line", r.tree.line(place)
+		r.tree.err = diag.Malformed("the %.40q record of line %d %v; the file is damaged", r.Name(), r.tree.line(place), how)
+	} else {
+		r.tree.err = diag.Malformed("the %.40q record at byte %d %v; the file is damaged", r.Name(), place, how)
 	}
-	r.tree.err = diag.Malformed("the %.40q record %s %d %s; the file is damaged", r.Name(), unit, place, how)
 }
 
 func floatValue(number float64) Value {
