@@ -14,7 +14,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
-	"github.com/meshferry/meshferry/core/internal/format/renderdoc"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/table"
 )
 
 // Batch is a set of input files. It is safe for concurrent use.
@@ -144,7 +144,7 @@ func (b *Batch) pair(sources []string) [][]string {
 	})
 	drawOf := map[string][]string{}
 	if len(captures) > 1 {
-		for _, draw := range renderdoc.Pair(b.files, captures) {
+		for _, draw := range table.Pair(b.files, captures) {
 			for _, source := range draw {
 				drawOf[source] = draw
 			}

@@ -7,7 +7,7 @@ import (
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
-	"github.com/meshferry/meshferry/core/internal/format/renderdoc"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/infer"
 	"github.com/meshferry/meshferry/core/internal/pass/edit"
 	"github.com/meshferry/meshferry/core/internal/pass/flatten"
 	"github.com/meshferry/meshferry/core/internal/pass/texture"
@@ -29,8 +29,8 @@ type conversion struct {
 	writer  *writer
 
 	sources    []Source
-	readerOf   map[string]*reader               // by source
-	attributes map[string][]renderdoc.Attribute // by source
+	readerOf   map[string]*reader           // by source
+	attributes map[string][]infer.Attribute // by source
 	fromOpenGL []*scene.Material
 	summary    scene.Summary
 	failure    *diag.Error
@@ -51,7 +51,7 @@ func (b *Batch) ConvertWithDetails(model Model, options Options) (Result, Detail
 func (b *Batch) conversionOf(model Model, options Options) *conversion {
 	return &conversion{
 		Batch: b, model: model, options: options, log: diag.Log{OnProgress: options.OnProgress},
-		readerOf: map[string]*reader{}, attributes: map[string][]renderdoc.Attribute{},
+		readerOf: map[string]*reader{}, attributes: map[string][]infer.Attribute{},
 	}
 }
 

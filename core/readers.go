@@ -8,7 +8,7 @@ import (
 	"github.com/meshferry/meshferry/core/internal/format/gltf"
 	"github.com/meshferry/meshferry/core/internal/format/obj"
 	"github.com/meshferry/meshferry/core/internal/format/ply"
-	"github.com/meshferry/meshferry/core/internal/format/renderdoc"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/table"
 	"github.com/meshferry/meshferry/core/internal/format/stl"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -42,7 +42,7 @@ const (
 
 // readers is in the order in which people are told of them.
 var readers = []reader{
-	{name: csvFormat, label: "RenderDoc CSV", extensions: []string{".csv"}, sniff: renderdoc.Sniff, certainty: 1, read: readCapture, rank: exported},
+	{name: csvFormat, label: "RenderDoc CSV", extensions: []string{".csv"}, sniff: table.Sniff, certainty: 1, read: readCapture, rank: exported},
 	{name: "fbx", label: "FBX", extensions: []string{".fbx"}, sniff: fbx.Sniff, certainty: 4, read: readFBX, flipsV: true, rank: exported},
 	{name: gltfFormat, label: "glTF, GLB", extensions: []string{".gltf", ".glb"}, sniff: gltf.Sniff, certainty: 4, read: plain(gltf.Read), rank: exported},
 	{name: "obj", label: "OBJ", extensions: []string{".obj"}, sniff: obj.Sniff, certainty: 0, read: plain(obj.Read), flipsV: true, rank: exported},
