@@ -7,7 +7,7 @@ import { SAMPLES } from "../src/page/samples.js";
 import { go, ROOT, WASM_TARGET, WEB } from "./go.js";
 import { decoderNotices, goNotices, noticesText, npmNotices } from "./notices.js";
 import { writeServiceWorker } from "./service-worker.js";
-import { KNOWN_GO, tune } from "./wasm/tune.js";
+import { tune } from "./wasm/tune.js";
 
 const DIST = join(WEB, "dist");
 const DRACO = join(WEB, "node_modules/three/examples/jsm/libs/draco/gltf");
@@ -22,7 +22,7 @@ async function buildModule() {
   go(["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "./wasm"], WASM_TARGET);
   mkdirSync(DIST);
   const module = readFileSync(wasm);
-  writeFileSync(join(DIST, "meshferry.wasm"), KNOWN_GO.test(go(["env", "GOVERSION"])) ? tune(module) : module);
+  writeFileSync(join(DIST, "meshferry.wasm"), tune(module));
 
   const goRuntime = readFileSync(join(go(["env", "GOROOT"]), "lib/wasm/wasm_exec.js"), "utf8");
   await bundle({ entryPoints: { "meshferry-worker": "src/engine/worker.js" }, format: "iife", banner: { js: goRuntime } });
