@@ -9,15 +9,27 @@ const open = useBrowser();
 async function assertUsable(page, state) {
   const { violations } = await page.evaluate(`${axe.source}; axe.run({ preload: false })`);
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${state}: ${id} at ${target}`)), []);
+  assert.deepEqual(
+    serious.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${state}: ${id} at ${target}`)),
+    [],
+  );
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${state} is wider than the window`);
 }
 
-for (const [colorScheme, width] of [["light", 1280], ["dark", 360]]) {
+for (const [colorScheme, width] of [
+  ["light", 1280],
+  ["dark", 360],
+]) {
   test(`no state has a serious finding in the ${colorScheme} theme, ${width} pixels wide`, async (t) => {
     const page = await open(t, { intercept: unreliableWorker, context: { colorScheme, viewport: { width, height: 740 } } });
     await assertUsable(page, "empty");
-    await drop(page, { "a.csv": squareCsv(), "a.png": IMAGE, "broken.csv": BROKEN_CSV, ...texturedObj("crate", "wood.png"), "endless.csv": squareCsv() });
+    await drop(page, {
+      "a.csv": squareCsv(),
+      "a.png": IMAGE,
+      "broken.csv": BROKEN_CSV,
+      ...texturedObj("crate", "wood.png"),
+      "endless.csv": squareCsv(),
+    });
     await modelsAre(page, "done", 2);
     await previewShown(page);
     for (const tab of ["Mapping", "Options", "Materials", "Scene", "Report"]) {

@@ -22,7 +22,13 @@ async function dropFolder(page, folder) {
 
 test("one broken file does not stop a folder, and the zip keeps its tree", async (t) => {
   const page = await open(t);
-  const files = { "pack/a.csv": squareCsv(), "pack/broken.csv": BROKEN_CSV, ...texturedObj("pack/props/crate", "wood.png"), "pack/props/maps/wood.png": IMAGE, "pack/readme.txt": "Hello" };
+  const files = {
+    "pack/a.csv": squareCsv(),
+    "pack/broken.csv": BROKEN_CSV,
+    ...texturedObj("pack/props/crate", "wood.png"),
+    "pack/props/maps/wood.png": IMAGE,
+    "pack/readme.txt": "Hello",
+  };
   await page.locator("#folder").setInputFiles(join(folderWith(t, files), "pack"));
   await modelsAre(page, "done", 2);
   await modelsAre(page, "failed", 1);
@@ -39,7 +45,10 @@ test("a dropped folder of 300 models goes through on a few workers", async (t) =
   page.on("worker", () => workers++);
   await dropFolder(page, folderWith(t, squares(300)));
   const all = Object.entries(unzipSync((await download(page, "Download all")).data));
-  assert.deepEqual(all.map(([, glb]) => widthOf(glb)), Array.from({ length: 300 }, (_, at) => at + 1));
+  assert.deepEqual(
+    all.map(([, glb]) => widthOf(glb)),
+    Array.from({ length: 300 }, (_, at) => at + 1),
+  );
   // A worker whose memory climbed would have been replaced.
   assert.ok(workers <= 6, `${workers} workers were started`);
 });
@@ -57,7 +66,12 @@ test("the keyboard steps through the models", async (t) => {
   const page = await open(t);
   await drop(page, squares(3));
   await page.locator(".current .row").focus();
-  for (const [key, name] of [["ArrowDown", "draw00001"], ["ArrowDown", "draw00002"], ["ArrowDown", "draw00002"], ["Home", "draw00000"]]) {
+  for (const [key, name] of [
+    ["ArrowDown", "draw00001"],
+    ["ArrowDown", "draw00002"],
+    ["ArrowDown", "draw00002"],
+    ["Home", "draw00000"],
+  ]) {
     await page.keyboard.press(key);
     assert.equal(await page.locator(".title h2").textContent(), name);
     assert.equal(await page.locator(":focus").getAttribute("title"), name);

@@ -32,7 +32,10 @@ test("PowerShell gets its own quotes", () => {
 });
 
 test("giving a role empties the one that the attribute had", () => {
-  const [first, second] = [{ name: "A", role: "normal" }, { name: "B", role: "tangent" }];
+  const [first, second] = [
+    { name: "A", role: "normal" },
+    { name: "B", role: "tangent" },
+  ];
   const half = withRole({}, second, "normal");
   assert.deepEqual(half, { tangent: "none", normal: "B" });
   assert.deepEqual([roleOf(first, half), roleOf(second, half)], ["", "normal"]);
@@ -42,12 +45,19 @@ test("giving a role empties the one that the attribute had", () => {
 
 test("stored settings that are damaged, unknown or unsafe fall back to the defaults", () => {
   const defaults = { theme: "system", background: "theme", output: {}, remembered: {} };
-  const unsafe = { version: 1, theme: 3, output: { format: "usdz", scale: 5 }, remembered: { scale: -1, combine: true, column: { uv0: "A" }, maxInfluences: 1.5 } };
-  for (const text of [null, "{", "null", '{"version":2,"theme":"dark"}', JSON.stringify(unsafe)]) assert.deepEqual(parseSettings(text), defaults);
+  const unsafe = {
+    version: 1,
+    theme: 3,
+    output: { format: "usdz", scale: 5 },
+    remembered: { scale: -1, combine: true, column: { uv0: "A" }, maxInfluences: 1.5 },
+  };
+  for (const text of [null, "{", "null", '{"version":2,"theme":"dark"}', JSON.stringify(unsafe)])
+    assert.deepEqual(parseSettings(text), defaults);
 });
 
 test("a clip fits a character by its bones, whatever their namespace", () => {
-  const rig = (...names) => rigOf({ nodes: names.map((name) => ({ name })), animations: [{ channels: names.map((_, node) => ({ target: { node } })) }] });
+  const rig = (...names) =>
+    rigOf({ nodes: names.map((name) => ({ name })), animations: [{ channels: names.map((_, node) => ({ target: { node } })) }] });
   const hero = rig("hero:Hips", "hero:Spine", "hero:Head");
   assert.ok(fits(rig("mixamorig:Hips", "Spine", "Prop"), hero));
   assert.ok(!fits(rig("Hips", "Tail", "Wing"), hero));
@@ -59,7 +69,12 @@ test("bytes are counted once, by kind", () => {
     meshes: [{ primitives: [{ attributes: { POSITION: 0, NORMAL: 1 }, targets: [{ POSITION: 2 }] }] }],
     animations: [{ samplers: [{ input: 3, output: 3 }] }],
     images: [{ bufferView: 4 }],
-    accessors: [{ bufferView: 0 }, { bufferView: 0 }, { sparse: { indices: { bufferView: 1 }, values: { bufferView: 2 } } }, { bufferView: 3 }],
+    accessors: [
+      { bufferView: 0 },
+      { bufferView: 0 },
+      { sparse: { indices: { bufferView: 1 }, values: { bufferView: 2 } } },
+      { bufferView: 3 },
+    ],
     bufferViews: [100, 4, 12, 50, 700].map((byteLength) => ({ byteLength })),
   };
   const kinds = Object.fromEntries(bytesByKind({ json, jsonLength: 106, file: { size: 1000 } }));
@@ -68,7 +83,13 @@ test("bytes are counted once, by kind", () => {
 
 test("sizes take a unit that suits them", () => {
   assert.deepEqual([0, 999, 1234, 999_700, 61e6].map(formatBytes), ["0 B", "999 B", "1.23 kB", "1 MB", "61 MB"]);
-  assert.deepEqual([[1.8, 0.5, 0], [0.25, 0.004, 0.1]].map(formatExtent), ["1.8 × 0.5 × 0 m", "25 × 0.4 × 10 cm"]);
+  assert.deepEqual(
+    [
+      [1.8, 0.5, 0],
+      [0.25, 0.004, 0.1],
+    ].map(formatExtent),
+    ["1.8 × 0.5 × 0 m", "25 × 0.4 × 10 cm"],
+  );
 });
 
 test("the lock file names no registry, so it installs from any", () => {

@@ -38,9 +38,17 @@ describe("convert", () => {
       const results = await convert([...files, files[0]], { scale: 2, onProgress: (done) => progress.push(done) });
       return { outcomes: results.map(outcome), sizes: results.map(({ report }) => report.size[0]), progress };
     }, files);
-    assert.deepEqual(outcomes.sort(), [["2/a", "a.glb"], ["a", "a.glb"], ["broken", "malformed"], ["deep/b", "b.glb"]]);
+    assert.deepEqual(outcomes.sort(), [
+      ["2/a", "a.glb"],
+      ["a", "a.glb"],
+      ["broken", "malformed"],
+      ["deep/b", "b.glb"],
+    ]);
     assert.deepEqual(sizes.sort(), [0, 2, 2, 2]);
-    assert.deepEqual(progress, progress.toSorted((a, b) => a - b));
+    assert.deepEqual(
+      progress,
+      progress.toSorted((a, b) => a - b),
+    );
     assert.equal(progress.at(-1), 1);
   });
 
@@ -50,7 +58,11 @@ describe("convert", () => {
       (files) => Promise.all([{ scael: 2 }, { scale: "2" }, { scale: NaN }].map((options) => convert(files, options).catch(String))),
       await makeFiles(page, { "a.csv": squareCsv() }),
     );
-    assert.deepEqual(messages, ['TypeError: there is no option "scael"', "TypeError: options.scale cannot be this string", "TypeError: options.scale cannot be NaN"]);
+    assert.deepEqual(messages, [
+      'TypeError: there is no option "scael"',
+      "TypeError: options.scale cannot be this string",
+      "TypeError: options.scale cannot be NaN",
+    ]);
   });
 
   test("rejects when aborted, and works after that and after a crash", async (t) => {
@@ -134,7 +146,12 @@ describe("convert", () => {
 
   test("has declarations that fit what it takes and gives", async (t) => {
     const page = await openBlank(open, t, { intercept: unreliableWorker });
-    const files = await makeFiles(page, { "a.csv": squareCsv(), "broken.csv": BROKEN_CSV, "fatal.csv": squareCsv(), ...texturedObj("crate", "wood.png") });
+    const files = await makeFiles(page, {
+      "a.csv": squareCsv(),
+      "broken.csv": BROKEN_CSV,
+      "fatal.csv": squareCsv(),
+      ...texturedObj("crate", "wood.png"),
+    });
     const results = await page.evaluate(async (files) => (await convert(files)).map((result) => ({ ...result, outputs: [] })), files);
     const cwd = folderWith(t, {
       "meshferry.d.ts": readFileSync(join(DIST, "meshferry.d.ts")),
@@ -153,11 +170,14 @@ describe("with 224 MB of memory, of which the ballast takes 128", () => {
 
   test("a model that is too large says so, and the next one works", async (t) => {
     const page = await openBlank(open, t);
-    const [large, next] = await page.evaluate(async (files) => {
-      const triangles = 4_000_000;
-      const stl = new File([new Uint8Array(80), Uint32Array.of(triangles), new Uint8Array(50 * triangles)], "large.stl");
-      return [(await convert([stl]))[0].error, outcome((await convert(files))[0])];
-    }, await makeFiles(page, { "a.csv": squareCsv() }));
+    const [large, next] = await page.evaluate(
+      async (files) => {
+        const triangles = 4_000_000;
+        const stl = new File([new Uint8Array(80), Uint32Array.of(triangles), new Uint8Array(50 * triangles)], "large.stl");
+        return [(await convert([stl]))[0].error, outcome((await convert(files))[0])];
+      },
+      await makeFiles(page, { "a.csv": squareCsv() }),
+    );
     assert.equal(large.code, "limit");
     assert.match(large.message, /^large\.stl: the browser ran out of memory/);
     assert.deepEqual(next, ["a", "a.glb"]);
@@ -165,11 +185,16 @@ describe("with 224 MB of memory, of which the ballast takes 128", () => {
 
   test("a capture that is larger than the rest streams through", async (t) => {
     const page = await openBlank(open, t);
-    const [header, ...rows] = squareCsv().replaceAll(", ", ",".padEnd(40)).split(/(?<=\n)/);
-    const { report, error } = await page.evaluate(async ([header, square]) => {
-      const block = new Blob([square.repeat(1000)]);
-      return (await convert([new File([header, ...Array(50).fill(block)], "long.csv")], { topology: "triangles" }))[0];
-    }, [header, rows.join("")]);
+    const [header, ...rows] = squareCsv()
+      .replaceAll(", ", ",".padEnd(40))
+      .split(/(?<=\n)/);
+    const { report, error } = await page.evaluate(
+      async ([header, square]) => {
+        const block = new Blob([square.repeat(1000)]);
+        return (await convert([new File([header, ...Array(50).fill(block)], "long.csv")], { topology: "triangles" }))[0];
+      },
+      [header, rows.join("")],
+    );
     assert.ok(50_000 * rows.join("").length > 96 << 20);
     assert.equal(error, undefined);
     assert.equal(report.counts.triangles, 100_000);
@@ -178,7 +203,16 @@ describe("with 224 MB of memory, of which the ballast takes 128", () => {
 
 test("the notices name what the site contains", () => {
   const notices = readFileSync(join(DIST, "NOTICES.txt"), "utf8");
-  for (const name of ["Go runtime", "golang.org/x/text", "@google/model-viewer", "three", "lit-html", "client-zip", "Draco", "meshoptimizer"]) {
+  for (const name of [
+    "Go runtime",
+    "golang.org/x/text",
+    "@google/model-viewer",
+    "three",
+    "lit-html",
+    "client-zip",
+    "Draco",
+    "meshoptimizer",
+  ]) {
     assert.ok(notices.includes(name), name);
   }
 });

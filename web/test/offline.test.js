@@ -47,7 +47,10 @@ test("the site can be installed", async (t) => {
   const page = await visit(t);
   const session = await page.context().newCDPSession(page);
   const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
-  assert.deepEqual(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"), []);
+  assert.deepEqual(
+    installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"),
+    [],
+  );
   assert.deepEqual((await session.send("Page.getAppManifest")).errors, []);
 });
 

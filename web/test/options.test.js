@@ -37,7 +37,10 @@ test("a corrected mapping reaches the download, and the files with the same head
 
   await button(page, "Apply to 1 file with the same header").click();
   const all = unzipSync((await download(page, "Download all")).data);
-  assert.deepEqual(["a.glb", "b.glb", "other.glb"].map((name) => widestU(all[name])), [0.25, 0.25, 1]);
+  assert.deepEqual(
+    ["a.glb", "b.glb", "other.glb"].map((name) => widestU(all[name])),
+    [0.25, 0.25, 1],
+  );
 });
 
 test("a mapping that fails can be taken back", async (t) => {
@@ -73,7 +76,8 @@ test("each option has a control, where it applies", async (t) => {
     await openTab(page, tab);
     return page.locator("[id^=option-]").evaluateAll((all) => all.map(({ id }) => id.slice("option-".length)));
   };
-  const named = (...kinds) => MODEL_SPECS.filter((spec) => kinds.includes(spec.inputs?.[0] ?? (spec.needs ? "skin" : ""))).map(({ name }) => name);
+  const named = (...kinds) =>
+    MODEL_SPECS.filter((spec) => kinds.includes(spec.inputs?.[0] ?? (spec.needs ? "skin" : ""))).map(({ name }) => name);
   const show = async (files) => {
     await drop(page, files);
     await page.getByRole("heading", { name: Object.keys(files)[0].split(".")[0] }).waitFor();
@@ -94,7 +98,10 @@ test("an image is assigned to a slot by hand", async (t) => {
   await drop(page, texturedObj("crate", "wood.png"));
   await download(page);
   await openTab(page, "Materials");
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByLabel("Emissive texture").selectOption({ label: "Choose a file…" })]);
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    page.getByLabel("Emissive texture").selectOption({ label: "Choose a file…" }),
+  ]);
   await chooser.setFiles({ name: "mine.png", mimeType: "image/png", buffer: IMAGE });
   await page.waitForFunction(() => document.querySelector(".slot img")?.naturalWidth > 0);
   const [material] = jsonOf((await download(page)).data).materials;

@@ -30,8 +30,13 @@ test("the site works under a sub-path, sample included", async (t) => {
 test("a drop is taken before the converter has loaded, and downloads before the viewer has", async (t) => {
   let releaseWasm;
   const wasm = new Promise((resolve) => (releaseWasm = resolve));
-  const page = await open(t, { intercept: (name) => (name.endsWith(".wasm") ? wasm : name.startsWith("viewer") ? new Promise(() => {}) : undefined) });
-  await page.locator("input[type=file]").first().setInputFiles({ name: "early.csv", mimeType: "text/csv", buffer: Buffer.from(squareCsv()) });
+  const page = await open(t, {
+    intercept: (name) => (name.endsWith(".wasm") ? wasm : name.startsWith("viewer") ? new Promise(() => {}) : undefined),
+  });
+  await page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles({ name: "early.csv", mimeType: "text/csv", buffer: Buffer.from(squareCsv()) });
   await page.getByText("Looking for models").waitFor();
   releaseWasm();
   assert.equal((await download(page)).name, "early.glb");
@@ -91,7 +96,12 @@ test("a zip comes in, and separate glTF files go out as a zip", async (t) => {
   const { name, data } = await download(page);
   const unpacked = unzipSync(data);
   assert.equal(name, "crate.zip");
-  assert.deepEqual(Object.keys(unpacked).map((path) => path.split(".").at(-1)).sort(), ["bin", "gltf", "png"]);
+  assert.deepEqual(
+    Object.keys(unpacked)
+      .map((path) => path.split(".").at(-1))
+      .sort(),
+    ["bin", "gltf", "png"],
+  );
   await assertValid(unpacked["crate.gltf"], "crate.gltf", unpacked);
   await previewShown(page);
 });
@@ -117,7 +127,13 @@ test("names that contain markup stay text", async (t) => {
     ...texturedObj("crate", `${markup("image")}.png`, { object: markup("object"), material: markup("material") }),
   });
   const shows = (place) => page.getByText(markup(place)).first().waitFor();
-  const views = [["broken", "Report", "broken"], ["file", "Mapping", "column"], ["crate", "Report", "image"], ["crate", "Scene", "object"], ["crate", "Materials", "material"]];
+  const views = [
+    ["broken", "Report", "broken"],
+    ["file", "Mapping", "column"],
+    ["crate", "Report", "image"],
+    ["crate", "Scene", "object"],
+    ["crate", "Materials", "material"],
+  ];
   for (const [model, tab, place] of views) {
     await page.locator(".row").filter({ hasText: model }).click();
     await openTab(page, tab);

@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
-import { extname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, extname, join } from "node:path";
 import { test } from "node:test";
+import { OUTPUT_FORMATS } from "../src/page/options.js";
 import { filesIn } from "../tools/files.js";
 import { ROOT } from "../tools/go.js";
 import { assertValid, fixture, folderWith, TESTDATA } from "./support/models.js";
@@ -14,36 +15,57 @@ const open = useBrowser();
 
 const testdata = Object.fromEntries(filesIn(TESTDATA).map((path) => [path, fixture(path)]));
 
-for (const format of ["glb", "gltf-separate", "mesh"]) {
-  test(`as ${format}`, async (t) => {
-    const page = await open(t, { at: "blank" });
-    const results = await page.evaluate(async ([files, format]) => {
+async function convertInPage(t, options) {
+  const page = await open(t, { at: "blank" });
+  const results = await page.evaluate(
+    async ([files, options]) => {
       const { convert } = await import("./meshferry.js");
-      const encode = async (file) => [file.name, btoa(Array.from(await file.bytes(), (byte) => String.fromCharCode(byte)).join(""))];
-      return Promise.all((await convert(files, { format })).map(async (result) => ({ ...result, outputs: await Promise.all(result.outputs.map(encode)) })));
-    }, [await makeFiles(page, testdata), format]);
-    assert.ok(results.filter(({ error }) => !error).length > 3);
+      const encode = async (file) => [file.name, (await file.bytes()).toBase64()];
+      const results = await convert(files, options);
+      return Promise.all(results.map(async (result) => ({ ...result, outputs: await Promise.all(result.outputs.map(encode)) })));
+    },
+    [await makeFiles(page, testdata), options],
+  );
+  return results.map((result) => ({ ...result, outputs: result.outputs.map(([name, text]) => [name, Buffer.from(text, "base64")]) }));
+}
+
+function convertByCommand(...args) {
+  const { stdout } = spawnSync(join(ROOT, "bin/meshferry"), ["--json", ...args], { cwd: TESTDATA, maxBuffer: Infinity });
+  return JSON.parse(stdout);
+}
+
+for (const { name: format, extensions } of OUTPUT_FORMATS) {
+  test(`as ${format}`, async (t) => {
+    const results = await convertInPage(t, { format });
+    const isGltf = /^\.gl/.test(extensions[0]);
+    // Failing alike is no parity. The one sound refusal is of a model without triangles, by a format that needs some.
+    for (const { report, error } of results.filter(({ error }) => error)) {
+      assert.ok(!isGltf && error.code === "empty", error.message);
+      const [asGlb] = convertByCommand(report.sources[0].path, "-o", join(folderWith(t), "model.glb"));
+      assert.deepEqual([asGlb.error, asGlb.report.counts.triangles], [undefined, 0], error.message);
+    }
 
     const out = folderWith(t);
-    const command = (...args) => spawnSync(join(ROOT, "bin/meshferry"), ["--format", format, ...args], { cwd: TESTDATA });
-    command("-o", `${out}/`);
-    const unmatched = new Set(filesIn(out));
+    const outcomes = new Map(
+      convertByCommand("--format", format, "-o", `${out}/`).map((outcome) => [outcome.report.sources[0]?.path, outcome]),
+    );
     for (const { name, outputs, report, error } of results) {
-      assert.notEqual(error?.code, "internal", error?.message);
-      if (error) continue;
+      const source = report.sources[0].path;
       // In a folder, the command passes over files that are in the output format already.
-      const main = join(out, name, "..", outputs[0][0]);
-      if (extname(main) === extname(report.sources[0].path)) command(report.sources[0].path, "-o", join(out, name + extname(main)));
-
-      const files = Object.fromEntries(outputs.map(([file, text]) => [file, Buffer.from(text, "base64")]));
-      for (const [file, data] of Object.entries(files)) {
-        const path = join(name, "..", file);
-        assert.ok(existsSync(join(out, path)), `the command did not write ${path}`);
-        assert.ok(data.equals(readFileSync(join(out, path))), `${path} differs`);
-        unmatched.delete(path);
-      }
-      if (format !== "mesh") await assertValid(files[outputs[0][0]], name, files);
+      const isPassedOver = extname(source) === extensions[0];
+      const outcome = isPassedOver
+        ? convertByCommand("--format", format, source, "-o", join(folderWith(t), outputs[0][0]))[0]
+        : outcomes.get(source);
+      outcomes.delete(source);
+      assert.deepEqual(outcome.error, error, `${name} fails differently`);
+      assert.deepEqual(
+        outcome.outputs.map((path) => basename(path)),
+        outputs.map(([file]) => file),
+        `${name} has other files`,
+      );
+      outputs.forEach(([file, data], at) => assert.ok(data.equals(readFileSync(outcome.outputs[at])), `${file} of ${name} differs`));
+      if (isGltf) await assertValid(outputs[0][1], name, Object.fromEntries(outputs));
     }
-    assert.deepEqual([...unmatched], [], "only the command wrote these");
+    assert.deepEqual([...outcomes.keys()], [], "only the command converted these");
   });
 }

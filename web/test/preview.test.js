@@ -19,7 +19,9 @@ async function show(t, files, options) {
 async function turns(page, channel) {
   for (let frame = 0; ; frame++) {
     const { red, green, blue } = await centrePixel(page);
-    const leads = Object.entries({ red, green, blue }).every(([name, value]) => name === channel || value + 30 < { red, green, blue }[channel]);
+    const leads = Object.entries({ red, green, blue }).every(
+      ([name, value]) => name === channel || value + 30 < { red, green, blue }[channel],
+    );
     if (leads) return;
     assert.ok(frame < 200, `the preview stays at ${red}, ${green}, ${blue}`);
   }
@@ -48,7 +50,11 @@ test("the view can be reset", async (t) => {
   const angle = () => page.locator("model-viewer").evaluate((viewer) => viewer.getCameraOrbit().theta);
   const home = await angle();
   await page.locator("model-viewer .userInput").press("ArrowLeft");
-  const angleIs = (near) => page.waitForFunction(([theta, wanted]) => Math.abs(document.querySelector("model-viewer").getCameraOrbit().theta - theta) < 0.01 === wanted, [home, near]);
+  const angleIs = (near) =>
+    page.waitForFunction(
+      ([theta, wanted]) => Math.abs(document.querySelector("model-viewer").getCameraOrbit().theta - theta) < 0.01 === wanted,
+      [home, near],
+    );
   await angleIs(false);
   await button(page, "Reset view").click();
   await angleIs(true);

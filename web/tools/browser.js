@@ -13,7 +13,8 @@ export function findChromium() {
 }
 
 /** @param {string[]} command */
-const run = (...command) => execFileSync(command[0], command.slice(1), { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
+const run = (...command) =>
+  execFileSync(command[0], command.slice(1), { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
 
 function install() {
   // Ubuntu has /etc/debian_version too, but its chromium package is only a pointer to a snap.
@@ -30,7 +31,9 @@ if (process.argv[1] === import.meta.filename && !findChromium()) {
   try {
     install();
   } catch {
-    console.error("The browser tests need Chromium, and it could not be installed. Put chromium on PATH, or set CHROMIUM to the path of Chromium or Chrome.");
+    console.error(
+      "The browser tests need Chromium, and it could not be installed. Put chromium on PATH, or set CHROMIUM to the path of Chromium or Chrome.",
+    );
     process.exitCode = 1;
   }
 }

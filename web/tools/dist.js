@@ -51,4 +51,8 @@ mkdirSync(OUT);
 packSite();
 packModule();
 packCommands();
-console.log(filesIn(OUT).map((file) => `dist/${file}`).join("\n"));
+console.log(
+  filesIn(OUT)
+    .map((file) => `dist/${file}`)
+    .join("\n"),
+);

@@ -59,7 +59,9 @@ export function decoderNotices() {
   const apache = licenceOf("@google/model-viewer");
   return [
     ["Draco decoder, as part of three", `Copyright The Draco Authors\n\n${apache}`],
-    ...["fflate", "ktx-parse", "meshoptimizer", "zstddec"].map((name) => /** @type {Notice} */ ([`${name}, as part of three`, licenceOf(name)])),
+    ...["fflate", "ktx-parse", "meshoptimizer", "zstddec"].map(
+      (name) => /** @type {Notice} */ ([`${name}, as part of three`, licenceOf(name)]),
+    ),
   ];
 }
 

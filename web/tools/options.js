@@ -10,7 +10,14 @@ const union = (words) => words.map((word) => JSON.stringify(word)).join(" | ");
 
 /** @param {Spec} spec */
 function declaration({ name, flag, kind, help, choices = [], keys = [] }) {
-  const types = { boolean: "boolean", number: "number", integer: "number", text: "string", list: "string[]", pairs: "Record<string, string>" };
+  const types = {
+    boolean: "boolean",
+    number: "number",
+    integer: "number",
+    text: "string",
+    list: "string[]",
+    pairs: "Record<string, string>",
+  };
   const type = kind === "choice" ? union(choices) : types[kind];
   const keyList = keys.length > 0 ? ` Keys: ${keys.join(", ")}.` : "";
   return `  /** ${help}.${keyList} As \`--${flag}\`. */\n  ${name}?: ${type};\n`;

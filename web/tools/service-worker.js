@@ -18,5 +18,11 @@ export async function writeServiceWorker(site) {
   const paths = filesIn(site).filter((path) => path !== NAME);
   const files = Object.fromEntries(paths.map((path) => [path, integrityOf(readFileSync(join(site, path)))]));
   const SITE = JSON.stringify({ version: integrityOf(JSON.stringify(files)), files });
-  await build({ entryPoints: [join(WEB, "src/service-worker/main.js")], outfile: join(site, NAME), bundle: true, minify: true, define: { SITE } });
+  await build({
+    entryPoints: [join(WEB, "src/service-worker/main.js")],
+    outfile: join(site, NAME),
+    bundle: true,
+    minify: true,
+    define: { SITE },
+  });
 }

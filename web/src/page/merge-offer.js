@@ -45,7 +45,8 @@ export function mergeOffer(items) {
   });
   // A clip file may carry its own copy of the mesh, so the character is the one that looks least like a clip.
   /** @param {typeof rigged[number]} candidate */
-  const likeClip = ({ item, counts }) => (item.parts.length > 0 ? -1 : Number(item.model.name.includes("@")) * 2 + Number(counts.clips > 0));
+  const likeClip = ({ item, counts }) =>
+    item.parts.length > 0 ? -1 : Number(item.model.name.includes("@")) * 2 + Number(counts.clips > 0);
   const characters = rigged.filter(({ counts }) => counts.joints > 0 && counts.triangles > 0);
   characters.sort((a, b) => likeClip(a) - likeClip(b) || b.counts.triangles - a.counts.triangles);
 

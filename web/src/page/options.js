@@ -29,7 +29,9 @@ export const OUTPUT_FORMATS = generated.outputs;
 export const OUTPUT_SPECS = SPECS.filter((spec) => spec.name === "format" || spec.outputs);
 
 /** The options of one model that have a single value. Combining is done in the list of models. */
-export const MODEL_SPECS = SPECS.filter((spec) => !OUTPUT_SPECS.includes(spec) && !["pairs", "list"].includes(spec.kind) && spec.name !== "combine");
+export const MODEL_SPECS = SPECS.filter(
+  (spec) => !OUTPUT_SPECS.includes(spec) && !["pairs", "list"].includes(spec.kind) && spec.name !== "combine",
+);
 
 /** @param {string} name */
 export const specOf = (name) => SPECS.find((spec) => spec.name === name);

@@ -57,7 +57,8 @@ export function followSelection(item) {
   if (!result) return;
   load(result, signal)
     .catch((error) => {
-      if (!signal.aborted) Object.assign(preview, { ready: false, remark: `No preview: ${messageOf(error)}. The download is not affected.` });
+      if (!signal.aborted)
+        Object.assign(preview, { ready: false, remark: `No preview: ${messageOf(error)}. The download is not affected.` });
     })
     .finally(redraw);
 }
@@ -77,7 +78,9 @@ async function load(result, signal) {
   signal.throwIfAborted();
   await viewer.show(file, { name: result.name, keepAngle: preview.ready, signal });
   preview.ready = true;
-  preview.remark = hiddenTextures ? `The preview leaves out ${counted(hiddenTextures, "KTX2 or external texture")}. The download is not affected.` : "";
+  preview.remark = hiddenTextures
+    ? `The preview leaves out ${counted(hiddenTextures, "KTX2 or external texture")}. The download is not affected.`
+    : "";
   if (result.report.counts.meshes === 0) preview.remark = "This model has no geometry to show.";
 
   const clips = glb.json.animations?.length ?? 0;

@@ -28,7 +28,11 @@ export function parseSettings(text) {
   const parsed = attempt(() => JSON.parse(text ?? ""));
   const stored = parsed?.version === VERSION ? parsed : {};
   /** @type {(specs: Spec[], options: any) => Options} */
-  const valid = (specs, options) => pick(specs.filter((spec) => accepts(spec, options?.[spec.name])), options);
+  const valid = (specs, options) =>
+    pick(
+      specs.filter((spec) => accepts(spec, options?.[spec.name])),
+      options,
+    );
   return {
     theme: THEMES.find((theme) => theme === stored.theme) ?? "system",
     background: BACKGROUNDS.find((background) => background === stored.background) ?? "theme",

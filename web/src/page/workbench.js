@@ -65,7 +65,9 @@ function addItems(items) {
 function addSideFiles(files) {
   const { items, selected } = workbench;
   if (!selected || files.size === 0) {
-    throw new Error(`No model was found in ${counted(files.size, "file")}. Add textures and other side files together with their model, or after it.`);
+    throw new Error(
+      `No model was found in ${counted(files.size, "file")}. Add textures and other side files together with their model, or after it.`,
+    );
   }
   const needy = items.filter((item) => item.lacksFiles);
   if (needy.length === 0 || needy.includes(selected)) selected.offered = [...files.keys()];
@@ -153,7 +155,10 @@ export const remove = (items) => replace(items, []);
  */
 function replace(leaving, coming) {
   const gone = new Set(leaving);
-  const place = Math.max(0, workbench.items.findIndex((item) => gone.has(item)));
+  const place = Math.max(
+    0,
+    workbench.items.findIndex((item) => gone.has(item)),
+  );
   const staying = workbench.items.filter((item) => !gone.has(item));
   for (const item of leaving) {
     item.cancel();

@@ -1,6 +1,14 @@
 // Materials that stand in for a model's own while the user judges it.
 
-import { CanvasTexture, DoubleSide, MeshBasicMaterial, MeshNormalMaterial, MeshStandardMaterial, RepeatWrapping, SRGBColorSpace } from "three";
+import {
+  CanvasTexture,
+  DoubleSide,
+  MeshBasicMaterial,
+  MeshNormalMaterial,
+  MeshStandardMaterial,
+  RepeatWrapping,
+  SRGBColorSpace,
+} from "three";
 
 /** @import { Material, Mesh, Object3D } from "three" */
 
@@ -62,5 +70,10 @@ function checker() {
       pen.fillText("ABCDEFGH"[row] + (column + 1), (column + 0.5) * CELL_PIXELS, (row + 0.5) * CELL_PIXELS);
     }
   }
-  return Object.assign(new CanvasTexture(canvas), { flipY: false, colorSpace: SRGBColorSpace, wrapS: RepeatWrapping, wrapT: RepeatWrapping });
+  return Object.assign(new CanvasTexture(canvas), {
+    flipY: false,
+    colorSpace: SRGBColorSpace,
+    wrapS: RepeatWrapping,
+    wrapT: RepeatWrapping,
+  });
 }

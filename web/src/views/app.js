@@ -14,11 +14,13 @@ import { iconButton } from "./widgets.js";
 export function appView() {
   const { items, selected } = workbench;
   return html`${headerView()}
-    ${selected
-      ? html`<main class="workbench ${items.length > 1 ? "with-list" : ""}">
+    ${
+      selected
+        ? html`<main class="workbench ${items.length > 1 ? "with-list" : ""}">
           ${stageView(selected)} ${items.length > 1 ? modelListView() : nothing} ${panelsView(selected)}
         </main>`
-      : welcomeView()}
+        : welcomeView()
+    }
     <div class="drop-cover" aria-hidden="true"><p>Drop models, textures, folders or zips</p></div>`;
 }
 
@@ -30,11 +32,13 @@ function headerView() {
   return html`<header>
     <h1><img src="icon.svg" alt="" width="26" height="26" /><span>meshferry</span></h1>
     ${offline.update ? html`<button @click=${switchToUpdate} title="Reloads the page">Update to the new version</button>` : nothing}
-    ${workbench.selected
-      ? html`<button @click=${() => picker("files").click()}>${icon("add")}<span class="wide-only">Add files</span></button>
+    ${
+      workbench.selected
+        ? html`<button @click=${() => picker("files").click()}>${icon("add")}<span class="wide-only">Add files</span></button>
           <button @click=${() => picker("folder").click()}>${icon("folder")}<span class="wide-only">Add folder</span></button>
           <button class="quiet" @click=${clear}>Clear</button>`
-      : nothing}
+        : nothing
+    }
     ${iconButton(settings.theme, `Theme: ${settings.theme}`, nextTheme)}
   </header>`;
 }

@@ -31,7 +31,8 @@ export function fieldView(item, spec) {
 /** @typedef {(field: { spec: Spec, id: string, value: unknown, guessed?: string, set: (value: unknown) => void }) => unknown} Control */
 
 /** @type {Control} */
-const checkbox = ({ id, value, set }) => html`<input id=${id} type="checkbox" .checked=${live(Boolean(value))} @change=${() => set(!value)} />`;
+const checkbox = ({ id, value, set }) =>
+  html`<input id=${id} type="checkbox" .checked=${live(Boolean(value))} @change=${() => set(!value)} />`;
 
 /** @type {Control} */
 function choice({ spec: { label, choices = [] }, id, value, guessed, set }) {

@@ -21,12 +21,31 @@ export function inspectorView() {
   const { json } = glb;
   const { nodes = [], meshes = [], animations = [], extensionsUsed = [] } = json;
   const variants = json.extensions?.KHR_materials_variants?.variants ?? [];
-  return html`${section(settings.output.format ? "Bytes, as a GLB" : "Bytes", guard([glb], () => bytesView(glb)))}
+  return html`${section(
+    settings.output.format ? "Bytes, as a GLB" : "Bytes",
+    guard([glb], () => bytesView(glb)),
+  )}
   ${section("Nodes", treeView(json), nodes.length)}
-  ${section("Meshes", pagedList("meshes", meshes, (mesh, index) => meshView(json, mesh, index)), meshes.length)}
-  ${section("Clips", pagedList("clips", animations, (clip, index) => clipView(json, clip, index)), animations.length)}
-  ${section("Variants", pagedList("variants", variants, ({ name }) => name), variants.length)}
-  ${section("Extensions", pagedList("extensions", extensionsUsed, (name) => name, "paths"), extensionsUsed.length)}`;
+  ${section(
+    "Meshes",
+    pagedList("meshes", meshes, (mesh, index) => meshView(json, mesh, index)),
+    meshes.length,
+  )}
+  ${section(
+    "Clips",
+    pagedList("clips", animations, (clip, index) => clipView(json, clip, index)),
+    animations.length,
+  )}
+  ${section(
+    "Variants",
+    pagedList("variants", variants, ({ name }) => name),
+    variants.length,
+  )}
+  ${section(
+    "Extensions",
+    pagedList("extensions", extensionsUsed, (name) => name, "paths"),
+    extensionsUsed.length,
+  )}`;
 }
 
 /** @param {Glb} glb */
@@ -50,7 +69,12 @@ function treeView({ nodes = [], scenes = [], scene = 0, skins = [] }) {
     const tags = Object.entries(kinds).map(([kind, value]) => (value === undefined ? nothing : html`<span class="tag">${kind}</span>`));
     const label = html`<span>${name || `Node ${index + 1}`}</span>${tags}`;
     if (children.length === 0) return html`<div class="leaf">${label}</div>`;
-    return disclosure(`node ${index}`, label, () => branch(String(index), children, level + 1), level < LEVELS_OPEN && nodes.length <= MOST_NODES_OPEN);
+    return disclosure(
+      `node ${index}`,
+      label,
+      () => branch(String(index), children, level + 1),
+      level < LEVELS_OPEN && nodes.length <= MOST_NODES_OPEN,
+    );
   };
   return branch("root", scenes[scene]?.nodes ?? [], 0);
 }
@@ -63,11 +87,20 @@ function treeView({ nodes = [], scenes = [], scene = 0, skins = [] }) {
 function meshView({ accessors = [], materials = [] }, { name, primitives }, index) {
   /** @param {Primitive} primitive */
   const primitiveView = ({ attributes, material = -1, mode = 4, targets = [] }) => {
-    const facts = [`${counted(accessors[attributes.POSITION]?.count ?? 0, "vertex", "vertices")} as ${MODES[mode]}`, targets.length > 0 && counted(targets.length, "morph"), materials[material]?.name];
+    const facts = [
+      `${counted(accessors[attributes.POSITION]?.count ?? 0, "vertex", "vertices")} as ${MODES[mode]}`,
+      targets.length > 0 && counted(targets.length, "morph"),
+      materials[material]?.name,
+    ];
     return html`<p class="facts">${facts.filter(Boolean).join(" · ")}</p>
       <p class="tags">${Object.keys(attributes).map((semantic) => html`<span class="tag">${semantic}</span>`)}</p>`;
   };
-  return disclosure(`mesh ${index}`, html`<span>${name || `Mesh ${index + 1}`}</span>`, () => pagedList(`primitives ${index}`, primitives, primitiveView, "primitives"), index === 0);
+  return disclosure(
+    `mesh ${index}`,
+    html`<span>${name || `Mesh ${index + 1}`}</span>`,
+    () => pagedList(`primitives ${index}`, primitives, primitiveView, "primitives"),
+    index === 0,
+  );
 }
 
 /**

@@ -15,7 +15,12 @@ import { dropDown, section } from "./widgets.js";
 const CAPTURE_SPECS = SPECS.filter((spec) => spec.inputs?.includes("csv") || spec.name === "flipV");
 
 /** @type {[string, string][]} */
-const ROLES = ["", ...(specOf("column")?.keys ?? [])].map((role) => [role, spelledOut(role || "unused").replace("Uv", "UV").replace(/\d/, " $&")]);
+const ROLES = ["", ...(specOf("column")?.keys ?? [])].map((role) => [
+  role,
+  spelledOut(role || "unused")
+    .replace("Uv", "UV")
+    .replace(/\d/, " $&"),
+]);
 
 /**
  * Says what became of a capture's columns, and lets the user correct it.
@@ -40,9 +45,11 @@ export function mappingView(item) {
     "Draw",
     html`${settings.map((spec) => fieldView(item, spec))}
       <div class="buttons">
-        ${alike.length > 0
-          ? html`<button @click=${() => changeOptions(alike, valuesOf(item, CAPTURE_SPECS))}>Apply to ${counted(alike.length, "file")} with the same header</button>`
-          : nothing}
+        ${
+          alike.length > 0
+            ? html`<button @click=${() => changeOptions(alike, valuesOf(item, CAPTURE_SPECS))}>Apply to ${counted(alike.length, "file")} with the same header</button>`
+            : nothing
+        }
         ${item.options.column ? html`<button @click=${() => changeOptions([item], { column: undefined })}>Guess the roles again</button>` : nothing}
       </div>`,
   )}

@@ -23,7 +23,13 @@ function someOf(names) {
 }
 
 export const problemNotice = () =>
-  workbench.problem ? notice("failed", workbench.problem, iconButton("close", "Dismiss", () => showProblem(""))) : nothing;
+  workbench.problem
+    ? notice(
+        "failed",
+        workbench.problem,
+        iconButton("close", "Dismiss", () => showProblem("")),
+      )
+    : nothing;
 
 export const openingNotice = () =>
   workbench.opening.size > 0 ? notice("info", "Looking for models…", html`<button @click=${cancelAll}>Cancel</button>`) : nothing;

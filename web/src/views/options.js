@@ -32,7 +32,11 @@ export function optionsView(item) {
     saveSettings({ remembered: pick(MODEL_SPECS, item.options) });
     redraw();
   };
-  const applyToAll = () => changeOptions(items.filter((other) => other !== item), valuesOf(item, specs));
+  const applyToAll = () =>
+    changeOptions(
+      items.filter((other) => other !== item),
+      valuesOf(item, specs),
+    );
   return html`<section>
       ${specs.map((spec) => fieldView(item, spec))}
       <div class="buttons">

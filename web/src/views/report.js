@@ -13,7 +13,12 @@ import { pagedList, section, withFlags } from "./widgets.js";
  */
 export function reportView({ result, model }, revealOption) {
   /** @type {(title: string, paths: string[]) => unknown} */
-  const files = (title, paths) => section(title, pagedList(title, paths, (path) => path, "paths"), paths.length);
+  const files = (title, paths) =>
+    section(
+      title,
+      pagedList(title, paths, (path) => path, "paths"),
+      paths.length,
+    );
   if (!result) return files("Source files", model.sources);
 
   const { report, error } = result;
@@ -31,9 +36,21 @@ export function reportView({ result, model }, revealOption) {
   const { warnings, guesses, notes } = report;
 
   return html`${error ? nothing : countsView(report)}
-  ${section("Warnings", pagedList("warnings", warnings, (warning) => message(warning, "warning", times(warning.count)), "messages"), warnings.length)}
-  ${section("Guesses", pagedList("guesses", guesses, (guess) => message(guess, "info", override(guess)), "messages"), guesses.length)}
-  ${section("Notes", pagedList("notes", notes, (note) => message(note, "done"), "messages"), notes.length)}
+  ${section(
+    "Warnings",
+    pagedList("warnings", warnings, (warning) => message(warning, "warning", times(warning.count)), "messages"),
+    warnings.length,
+  )}
+  ${section(
+    "Guesses",
+    pagedList("guesses", guesses, (guess) => message(guess, "info", override(guess)), "messages"),
+    guesses.length,
+  )}
+  ${section(
+    "Notes",
+    pagedList("notes", notes, (note) => message(note, "done"), "messages"),
+    notes.length,
+  )}
   ${error || warnings.length + guesses.length > 0 ? nothing : html`<section><p class="all-clear">${icon("done")}Nothing was guessed, repaired or dropped.</p></section>`}
   ${files("Missing files", report.missingFiles)} ${files("Source files", model.sources)} ${files("Side files used", report.usedFiles)}`;
 }

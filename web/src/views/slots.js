@@ -56,7 +56,11 @@ export function slotsView(item, materialIndex) {
 function imagesNear({ batch, model, known }) {
   const images = [...batch.files.keys()].filter((path) => IMAGE_NAME.test(path));
   const folder = folderOf(model.sources[0]);
-  const inOrder = [...known.usedFiles.filter((path) => IMAGE_NAME.test(path)), ...images.filter((path) => path.startsWith(folder)), ...images];
+  const inOrder = [
+    ...known.usedFiles.filter((path) => IMAGE_NAME.test(path)),
+    ...images.filter((path) => path.startsWith(folder)),
+    ...images,
+  ];
   return [...new Set(inOrder)].slice(0, MOST_IMAGES_LISTED);
 }
 

@@ -36,9 +36,14 @@ export const stageView = (item) =>
 
 /** @param {Item} item */
 function summaryOf({ status, outputs, result, model }) {
-  if (status !== "done" || !result) return { waiting: "Waiting", converting: "Converting", failed: "Not converted", cancelled: "Cancelled", done: "" }[status];
+  if (status !== "done" || !result)
+    return { waiting: "Waiting", converting: "Converting", failed: "Not converted", cancelled: "Cancelled", done: "" }[status];
   const { triangles, vertices, clips } = result.report.counts;
-  const content = triangles ? counted(triangles, "triangle") : vertices || !clips ? counted(vertices, "vertex", "vertices") : counted(clips, "clip");
+  const content = triangles
+    ? counted(triangles, "triangle")
+    : vertices || !clips
+      ? counted(vertices, "vertex", "vertices")
+      : counted(clips, "clip");
   const origin = model.sources.length > 1 ? [`from ${model.sources.length} files`] : [];
   return [formatBytes(totalSize(outputs)), content, ...origin].join(" · ");
 }

@@ -32,7 +32,8 @@ export const dropDown = ({ label, id, value, choices, choose }) =>
  * A message of the converter, with the flags that it names set as code.
  * @param {string} message
  */
-export const withFlags = (message) => message.split(/(?<=[ (])(--[a-z-]+)/).map((part, index) => (index % 2 ? html`<code class="flag">${part}</code>` : part));
+export const withFlags = (message) =>
+  message.split(/(?<=[ (])(--[a-z-]+)/).map((part, index) => (index % 2 ? html`<code class="flag">${part}</code>` : part));
 
 /**
  * @param {string} title
@@ -40,7 +41,9 @@ export const withFlags = (message) => message.split(/(?<=[ (])(--[a-z-]+)/).map(
  * @param {number} [count]
  */
 export const section = (title, body, count) =>
-  count === 0 ? nothing : html`<section><h3>${title} ${count ? html`<span class="count">${formatCount(count)}</span>` : nothing}</h3>${body}</section>`;
+  count === 0
+    ? nothing
+    : html`<section><h3>${title} ${count ? html`<span class="count">${formatCount(count)}</span>` : nothing}</h3>${body}</section>`;
 
 /**
  * @param {"info" | "warning" | "failed" | "merge"} kind

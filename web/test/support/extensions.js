@@ -10,7 +10,10 @@ const POSITIONS = Float32Array.of(0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 0, 0, 1, 1, 0, 0
 const ACCESSOR = { componentType: 5126, type: "VEC3", count: 6, min: [0, 0, 0], max: [1, 1, 0] };
 const PLAIN = new Uint8Array(POSITIONS.buffer);
 
-const buffer = (bytes) => ({ byteLength: bytes.length, uri: `data:application/octet-stream;base64,${Buffer.from(bytes).toString("base64")}` });
+const buffer = (bytes) => ({
+  byteLength: bytes.length,
+  uri: `data:application/octet-stream;base64,${Buffer.from(bytes).toString("base64")}`,
+});
 
 function square(extension, { primitive, ...parts }) {
   return JSON.stringify({
@@ -39,7 +42,10 @@ export function dracoSquare(damage = (bytes) => bytes) {
   const bytes = damage(Uint8Array.from({ length }, (_, at) => encoded.GetValue(at)));
   return square("KHR_draco_mesh_compression", {
     primitive: { indices: 1, extensions: { KHR_draco_mesh_compression: { bufferView: 0, attributes: { POSITION } } } },
-    accessors: [{ ...ACCESSOR, count: 4 }, { componentType: 5123, type: "SCALAR", count: 6 }],
+    accessors: [
+      { ...ACCESSOR, count: 4 },
+      { componentType: 5123, type: "SCALAR", count: 6 },
+    ],
     bufferViews: [{ buffer: 0, byteLength: bytes.length }],
     buffers: [buffer(bytes)],
   });
@@ -70,5 +76,8 @@ export const variantSquare = () =>
     extensionsRequired: undefined,
     extensions: { KHR_materials_variants: { variants: [{ name: "Spring" }] } },
     primitive: { material: 0, extensions: { KHR_materials_variants: { mappings: [{ material: 1, variants: [0] }] } } },
-    materials: [[1, 0, 0, 1], [0, 1, 0, 1]].map((baseColorFactor) => ({ pbrMetallicRoughness: { baseColorFactor, metallicFactor: 0 } })),
+    materials: [
+      [1, 0, 0, 1],
+      [0, 1, 0, 1],
+    ].map((baseColorFactor) => ({ pbrMetallicRoughness: { baseColorFactor, metallicFactor: 0 } })),
   });

@@ -24,7 +24,12 @@ export function folderWith(t, files = {}) {
 
 /** A capture of a square that faces +z, with two attributes that could each be its UVs. */
 export function squareCsv(side = 1) {
-  const corners = [[0, 0], [1, 0], [1, 1], [0, 1]];
+  const corners = [
+    [0, 0],
+    [1, 0],
+    [1, 1],
+    [0, 1],
+  ];
   const rows = [0, 1, 2, 0, 2, 3].map((index, row) => {
     const [x, y] = corners[index];
     return `${row}, ${index}, ${[x * side, y * side, 0, 0, 0, 1, x, y, x / 4, y / 4].map((value) => value.toFixed(2)).join(", ")}\n`;
@@ -50,7 +55,9 @@ export function attributeOf(glb, semantic) {
   const { byteOffset: viewOffset = 0, byteStride = 4 * width } = bufferViews[bufferView];
   const bytes = Buffer.from(glb);
   const start = 28 + bytes.readUint32LE(12) + viewOffset + byteOffset;
-  return Array.from({ length: count * width }, (_, at) => bytes.readFloatLE(start + Math.floor(at / width) * byteStride + 4 * (at % width)));
+  return Array.from({ length: count * width }, (_, at) =>
+    bytes.readFloatLE(start + Math.floor(at / width) * byteStride + 4 * (at % width)),
+  );
 }
 
 /** The largest x of the first primitive. */

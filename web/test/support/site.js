@@ -54,7 +54,12 @@ export function useBrowser(flags) {
 
   return async function open(t, { at = "", context: settings, ...serving } = {}) {
     const site = await serve(t, serving);
-    const context = await browser.newContext({ serviceWorkers: "block", viewport: { width: 1200, height: 700 }, reducedMotion: "reduce", ...settings });
+    const context = await browser.newContext({
+      serviceWorkers: "block",
+      viewport: { width: 1200, height: 700 },
+      reducedMotion: "reduce",
+      ...settings,
+    });
     context.setDefaultTimeout(PATIENCE);
     const faults = [];
     context.on("weberror", (fault) => faults.push(fault.error().stack));
@@ -79,7 +84,10 @@ export function unreliableWorker(name) {
   const sabotage = ({ data }) => {
     if (data.call !== "convert") return;
     while (data.json.includes("endless"));
-    if (data.json.includes("fatal")) globalThis.meshferryHost.calls.convert = function deeper() { return deeper() + 1; };
+    if (data.json.includes("fatal"))
+      globalThis.meshferryHost.calls.convert = function deeper() {
+        return deeper() + 1;
+      };
     if (data.json.includes("huge")) {
       const post = globalThis.postMessage.bind(globalThis);
       globalThis.postMessage = (answer, ...rest) => post(answer.reply ? { ...answer, memory: 2 ** 31 } : answer, ...rest);
@@ -93,15 +101,21 @@ const encoded = (files) => Object.entries(files).map(([name, content]) => [name,
 
 /** A handle to an array of File objects in the page. */
 export const makeFiles = (page, files) =>
-  page.evaluateHandle((entries) => entries.map(([name, text]) => new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name)), encoded(files));
+  page.evaluateHandle(
+    (entries) => entries.map(([name, text]) => new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name)),
+    encoded(files),
+  );
 
 /** Drops files, given as { name: content }, on the page. */
 export async function drop(page, files) {
-  await page.evaluate((dropped) => {
-    const dataTransfer = new DataTransfer();
-    for (const file of dropped) dataTransfer.items.add(file);
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, await makeFiles(page, files));
+  await page.evaluate(
+    (dropped) => {
+      const dataTransfer = new DataTransfer();
+      for (const file of dropped) dataTransfer.items.add(file);
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    await makeFiles(page, files),
+  );
 }
 
 export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
