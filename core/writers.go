@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/meshferry/meshferry/core/internal/codec/raster"
 	"github.com/meshferry/meshferry/core/internal/format/enginemesh"
 	"github.com/meshferry/meshferry/core/internal/format/gltf"
 	"github.com/meshferry/meshferry/core/internal/pass/flatten"
@@ -15,12 +16,15 @@ type writer struct {
 	name, label, extension string
 	// capacity gives the warnings of what is dropped.
 	capacity func(o *Options) flatten.Capacity
+	textures flatten.TextureLayout
 	// ownFiles is for the overwrite guard; see Replaceable.
 	ownFiles func(oldMain []byte, names []string) []string
-	write    func(c *conversion, s *scene.Scene) ([]scene.File, error)
+	encode   func(c *conversion, s *scene.Scene) ([]scene.File, error)
 	// container is set for the kinds of glTF, which a glTF source can be repacked into.
 	container *gltf.Container
 }
+
+var pngAndJPEG = []string{raster.PNG, raster.JPEG}
 
 // The first is the default.
 var writers = []writer{
@@ -29,8 +33,9 @@ var writers = []writer{
 	gltfWriter("gltf-separate", "glTF, separate files", ".gltf", gltf.Separate),
 	{
 		name: "mesh", label: ".mesh", extension: ".mesh", ownFiles: enginemesh.OwnFiles,
+		textures: flatten.TextureLayout{Types: pngAndJPEG},
 		capacity: func(o *Options) flatten.Capacity { return enginemesh.Capacity(o.MeshLayout) },
-		write: func(c *conversion, s *scene.Scene) ([]scene.File, error) {
+		encode: func(c *conversion, s *scene.Scene) ([]scene.File, error) {
 			return enginemesh.Write(s, c.outputName(), c.options.MeshLayout, &c.log)
 		},
 	},
@@ -39,11 +44,20 @@ var writers = []writer{
 func gltfWriter(name, label, extension string, container gltf.Container) writer {
 	return writer{
 		name: name, label: label, extension: extension, container: &container, ownFiles: gltf.OwnFiles,
+		textures: flatten.TextureLayout{Types: []string{raster.PNG, raster.JPEG, "image/webp"}},
 		capacity: func(*Options) flatten.Capacity { return flatten.Capacity{Holds: flatten.Everything} },
-		write: func(c *conversion, s *scene.Scene) ([]scene.File, error) {
+		encode: func(c *conversion, s *scene.Scene) ([]scene.File, error) {
 			return gltf.Write(s, c.outputName(), container, &c.log)
 		},
 	}
+}
+
+// write lays out the scene's textures for the format, and encodes it.
+func (w *writer) write(c *conversion, s *scene.Scene) ([]scene.File, error) {
+	if err := flatten.LayOutTextures(s, w.textures); err != nil {
+		return nil, err
+	}
+	return w.encode(c, s)
 }
 
 func writerNamed(name string) *writer {

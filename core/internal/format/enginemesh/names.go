@@ -25,7 +25,7 @@ func newNamer(name string) *namer { return &namer{name: name, stemOf: map[*scene
 // meshFile names one of the files of a piece, which count from 0.
 func (n *namer) meshFile(p *piece, part int) string {
 	var image *scene.Image
-	if texture := p.texture(); texture != nil && len(texture.Image.Data) > 0 {
+	if texture := p.Texture(); texture != nil && len(texture.Image.Data) > 0 {
 		image = texture.Image
 	}
 	isFirst := len(n.stemOf) == 0

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"fmt"
 	"math"
 	"path"
 	"slices"
@@ -39,7 +38,7 @@ func Read(files *fileset.Set, file string, log *diag.Log) (*scene.Scene, error) 
 	primitive := &scene.Primitive{Geometry: g}
 	if image, found := imageBeside(files, file); found && g.Sets(scene.TexCoord) > 0 {
 		log.Guess("texture-by-name", "texture", "baseColor="+path.Base(image),
-			"A .mesh file names no texture, so %q, which is named like it, was taken as its base colour.", path.Base(image))
+			"A .mesh file names no texture, so %q, which is named like it, was taken as its base colour.", diag.File(path.Base(image)))
 		primitive.Material = scene.NewMaterial(fileset.Stem(image))
 		primitive.Material.Textures[scene.BaseColorSlot] = &scene.Texture{Image: &scene.Image{Name: fileset.Stem(image), File: image}}
 	}
@@ -50,18 +49,18 @@ func Read(files *fileset.Set, file string, log *diag.Log) (*scene.Scene, error) 
 }
 
 func whyNot(head []byte, size int64) error {
-	var sizes []string
+	var sizes []diag.Text
 	var vertices, indices int
 	for _, l := range layouts {
 		if v, i, ok := l.counts(head); ok {
 			vertices, indices = v, i
-			sizes = append(sizes, fmt.Sprintf("%d bytes in the %s layout", l.fileSize(v, i), l.name))
+			sizes = append(sizes, diag.Say("%d bytes in the %s layout", l.fileSize(v, i), l.name))
 		}
 	}
 	switch {
 	case sizes != nil:
 		return diag.Malformed("it is cut short, or had more than the format's %d indices: its header counts %d vertices and "+
-			"%d indices, which take %s, but it has %d", maxIndices, vertices, indices, strings.Join(sizes, " or "), size)
+			"%d indices, which take %s, but it has %d", maxIndices, vertices, indices, diag.Join("%v or %v", sizes...), size)
 	case size < magicSize || bytes.EqualFold(head[:magicSize], []byte("mesh")):
 		return diag.Malformed("it is cut short or damaged within its header")
 	}

@@ -9,23 +9,15 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/pass/flatten"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
 // A piece is the triangles of one node that have one material.
 type piece struct {
-	node       *scene.Node
-	material   *scene.Material
-	geometries []*scene.Geometry
+	*flatten.Piece
 	// label tells the piece from the others.
 	label string
-}
-
-func (p *piece) texture() *scene.Texture {
-	if p.material == nil {
-		return nil
-	}
-	return p.material.Textures[scene.BaseColorSlot]
 }
 
 // Write returns a file for each node and material of the default scene, or several where one cannot hold
@@ -47,7 +39,7 @@ func Write(s *scene.Scene, name, layoutName string, log *diag.Log) ([]scene.File
 	var files []scene.File
 	names, worlds := newNamer(name), s.Worlds()
 	for i, p := range pieces {
-		contents := l.encodePiece(p, cmp.Or(p.node.Name, p.node.Mesh.Name, name), l.flatten(p, worlds), log)
+		contents := l.encodePiece(p, cmp.Or(p.Name(), name), p.Joined(l.fields, worlds), log)
 		for part, data := range contents {
 			files = append(files, scene.File{Name: names.meshFile(p, part), Data: data})
 		}
@@ -62,27 +54,14 @@ func Write(s *scene.Scene, name, layoutName string, log *diag.Log) ([]scene.File
 
 func piecesOf(s *scene.Scene) []*piece {
 	var pieces []*piece
-	for _, node := range scene.Descendants(s.Roots) {
-		if node.Mesh == nil {
-			continue
-		}
-		first, byMaterial := len(pieces), map[*scene.Material]*piece{}
-		for _, primitive := range node.Mesh.Primitives {
-			if primitive.Mode != scene.Triangles || primitive.IndexCount() < 3 {
-				continue
-			}
-			p := byMaterial[primitive.Material]
-			if p == nil {
-				p = &piece{node: node, material: primitive.Material, label: cmp.Or(node.Name, node.Mesh.Name, "mesh")}
-				byMaterial[p.material] = p
-				pieces = append(pieces, p)
-			}
-			p.geometries = append(p.geometries, primitive.Geometry)
-		}
-		for _, p := range pieces[first:] {
-			if len(byMaterial) > 1 && p.material != nil && p.material.Name != "" {
-				p.label += "-" + p.material.Name
-			}
+	counts := map[*scene.Node]int{}
+	for _, p := range flatten.Pieces(s, scene.Triangles) {
+		pieces = append(pieces, &piece{p, cmp.Or(p.Name(), "mesh")})
+		counts[p.Node]++
+	}
+	for _, p := range pieces {
+		if counts[p.Node] > 1 && p.Material != nil && p.Material.Name != "" {
+			p.label += "-" + p.Material.Name
 		}
 	}
 	return pieces
@@ -92,7 +71,7 @@ func piecesOf(s *scene.Scene) []*piece {
 func (l *layout) checkSize(pieces []*piece) error {
 	var size int64
 	for _, p := range pieces {
-		for _, g := range p.geometries {
+		for _, g := range p.Geometries {
 			vertices := g.VertexCount()
 			if l.hasNormals() && g.Sets(scene.Normal) == 0 {
 				vertices = max(vertices, g.IndexCount())

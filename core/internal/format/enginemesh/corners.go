@@ -1,0 +1,37 @@
+package enginemesh
+
+import (
+	"slices"
+
+	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/scene"
+)
+
+// cornersOf returns a geometry with one vertex for each of the indices.
+func cornersOf(g *scene.Geometry, indices []uint32) *scene.Geometry {
+	corners := &scene.Geometry{Streams: slices.Clone(g.Streams)}
+	for i, stream := range g.Streams {
+		values := make([]float32, 0, stream.Width*len(indices))
+		for _, index := range indices {
+			values = append(values, stream.Values[int(index)*stream.Width:][:stream.Width]...)
+		}
+		corners.Streams[i].Values = values
+	}
+	return corners
+}
+
+// fillNormals gives corners without a normal that of their triangle, as a glTF viewer would.
+func fillNormals(corners *scene.Geometry) {
+	positions, normals := corners.Values(scene.Position, 0), corners.Values(scene.Normal, 0)
+	for corner := range len(normals) / 3 {
+		if vmath.At(normals, corner) == (vmath.Vec3{}) {
+			first := corner - corner%3
+			a, b, c := vmath.At(positions, first), vmath.At(positions, first+1), vmath.At(positions, first+2)
+			normal := b.Sub(a).Cross(c.Sub(a)).Normalize()
+			if normal == (vmath.Vec3{}) {
+				normal[1] = 1 // A shader that normalises zero gets NaN.
+			}
+			normal.Put(normals[3*corner:])
+		}
+	}
+}
