@@ -71,6 +71,7 @@ type Stream struct {
 	Width    int
 	Values   []float32
 	Name     string // of a Custom stream, with its leading underscore
+	Storage  Storage
 }
 
 // Target is a morph target: offsets that are added to some of the vertices.

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"image"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,8 +13,10 @@ import (
 	"testing/fstest"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/codec/raster"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/testkit"
 )
@@ -56,9 +59,9 @@ func mustRepack(t testing.TB, files []scene.File, container Container) ([]scene.
 	return repacked, log
 }
 
-func mustLoad(t testing.TB, files []scene.File) *asset {
+func mustLoad(t testing.TB, files []scene.File) *document.File {
 	t.Helper()
-	a, err := load(setOf(files), files[0].Name, &diag.Log{})
+	a, err := document.Load(setOf(files), files[0].Name, &diag.Log{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,8 +71,8 @@ func mustLoad(t testing.TB, files []scene.File) *asset {
 // member returns the text of a top-level member.
 func member(t testing.TB, files []scene.File, key string) string {
 	t.Helper()
-	var root rawObject
-	if err := json.Unmarshal(mustLoad(t, files).text, &root); err != nil {
+	var root map[string]json.RawMessage
+	if err := json.Unmarshal(mustLoad(t, files).Text, &root); err != nil {
 		t.Fatal(err)
 	}
 	return string(root[key])
@@ -144,7 +147,7 @@ func showing(geometries ...*scene.Geometry) *scene.Scene {
 }
 
 func fullMaterial() *scene.Material {
-	image := &scene.Image{Name: "wood & é", Data: pixel(1, 2, 3), MIME: "image/png"}
+	image := &scene.Image{Name: "wood & é", Data: onePixel(1, 2, 3), MIME: "image/png"}
 	m := scene.NewMaterial(`"Lack" ❤`)
 	m.BaseColor, m.Metallic, m.Emissive = [4]float64{0.5, 0.25, 1, 0.75}, 0.125, [3]float64{4, 2, 0}
 	m.NormalScale, m.OcclusionStrength, m.Alpha, m.AlphaCutoff, m.DoubleSided = 2, 0.5, scene.AlphaMask, 0.25, true
@@ -223,4 +226,8 @@ func sameScenes(t testing.TB, got, want *scene.Scene) {
 		}
 		t.Errorf("the scenes differ:\ngot  %.200s\nwant %.200s", gotText[max(at-80, 0):], wantText[max(at-80, 0):])
 	}
+}
+
+func onePixel(r, g, b byte) []byte {
+	return raster.EncodePNG(&image.NRGBA{Pix: []byte{r, g, b, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)})
 }

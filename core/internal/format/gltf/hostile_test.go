@@ -15,6 +15,7 @@ import (
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/pass/repair"
 	"github.com/meshferry/meshferry/core/internal/pass/texture"
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -95,7 +96,7 @@ func TestLimits(t *testing.T) {
 	}
 	format.Refuses(t, chain(diag.MaxHierarchyDepth+1), diag.CodeLimit, "10000 levels")
 	format.Refuses(t, `{"extras":`+strings.Repeat("[", 300), diag.CodeLimit, "256 levels")
-	format.Refuses(t, `{"nodes":[`+strings.Repeat("0,", maxItems+1), diag.CodeLimit, "limit of 4000000")
+	format.Refuses(t, `{"nodes":[`+strings.Repeat("0,", 4_000_001), diag.CodeLimit, "limit of 4000000")
 }
 
 func TestSmallFilesCannotAskForMuchMemory(t *testing.T) {
@@ -134,7 +135,7 @@ func survive(t testing.TB, text string) []scene.File {
 		written = mustWrite(t, s, "out", Binary)
 	}
 	runtime.ReadMemStats(&after)
-	if used := after.TotalAlloc - before.TotalAlloc; used > 16*baseAllowance+1000*uint64(len(text)) {
+	if used := after.TotalAlloc - before.TotalAlloc; used > 256<<20+1000*uint64(len(text)) {
 		t.Fatalf("%d bytes took %d of memory", len(text), used)
 	}
 	return written
@@ -154,7 +155,7 @@ func TestTruncation(t *testing.T) {
 		if survive(t, string(glb[:cut])) != nil {
 			t.Fatalf("a GLB cut at %d is accepted", cut)
 		}
-		if cut >= glbHeaderSize { // with a header that agrees
+		if cut >= document.GLBHeaderSize { // with a header that agrees
 			mended := slices.Clone(glb[:cut])
 			binary.LittleEndian.PutUint32(mended[8:], uint32(cut))
 			survive(t, string(mended))

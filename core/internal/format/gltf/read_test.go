@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/testkit"
 )
@@ -30,15 +31,15 @@ func TestAccessorKinds(t *testing.T) {
 	} {
 		a := mustLoad(t, filesOf(documentWith(c.data, fmt.Sprintf(
 			`"bufferViews": [{%s "buffer": 0, "byteLength": %d}], "accessors": [{"type": "VEC2", "count": 2, %s}]`, c.view, len(c.data), c.accessor))))
-		values, _ := a.floats(refTo(0))
+		values, _ := a.Floats(document.RefTo(0))
 		testkit.Equal(t, values, c.want)
 	}
 }
 
 func TestModesBecomeLists(t *testing.T) {
 	for mode, want := range map[int]string{
-		modePoints: "2 [0 1 2 3]", modeLines: "1 [0 1 2 3]", modeLineLoop: "1 [0 1 1 2 2 3 3 0]", modeLineStrip: "1 [0 1 1 2 2 3]",
-		modeTriangleStrip: "0 [0 1 2 1 3 2]", modeTriangleFan: "0 [0 1 2 0 2 3]",
+		document.ModePoints: "2 [0 1 2 3]", document.ModeLines: "1 [0 1 2 3]", document.ModeLineLoop: "1 [0 1 1 2 2 3 3 0]", document.ModeLineStrip: "1 [0 1 1 2 2 3]",
+		document.ModeTriangleStrip: "0 [0 1 2 1 3 2]", document.ModeTriangleFan: "0 [0 1 2 0 2 3]",
 	} {
 		s, _ := format.Read(t, edited(t, `"indices": 1`, fmt.Sprint(`"mode": `, mode)))
 		testkit.Equal(t, fmt.Sprint(s.Geometries()[0].Mode, s.Geometries()[0].Indices), want)
@@ -54,9 +55,6 @@ func TestPrimitivesTakeTheirPartOfSharedVertices(t *testing.T) {
 	part := s.Geometries()[1]
 	testkit.Equal(t, testkit.Corners(part, scene.Position), "0 2 0, 1 0 0, 1 2 0")
 	testkit.Equal(t, fmt.Sprint(part.VertexCount(), part.Targets), "3 [{[0 2] [0 2 0 1 2 0] [] []}]")
-
-	scattered := []uint32{9000, 5, 70, 5}
-	testkit.Equal(t, fmt.Sprint(renumber(scattered), scattered), "[5 70 9000] [2 0 1 0]")
 }
 
 func TestMatrixIsDecomposed(t *testing.T) {

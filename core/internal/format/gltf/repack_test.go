@@ -12,6 +12,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/testkit"
 )
@@ -21,7 +22,7 @@ func TestGLBSurvivesTheOtherContainers(t *testing.T) {
 		original := mustLoad(t, glb)
 		for _, container := range []Container{Embedded, Separate} {
 			between, _ := mustRepack(t, glb, container)
-			if image := original.viewData(original.Images[0].BufferView); bytes.Contains(mustLoad(t, between).buffers[0], image) {
+			if image := original.ViewData(original.Images[0].BufferView); bytes.Contains(mustLoad(t, between).Data[0], image) {
 				t.Error("the image is still in the buffer")
 			}
 			back, log := mustRepack(t, between, Binary)
@@ -35,7 +36,7 @@ func TestGLBSurvivesTheOtherContainers(t *testing.T) {
 			result := mustLoad(t, back)
 			testkit.Equal(t, fmt.Sprint(len(result.BufferViews), result.Images), fmt.Sprint(len(original.BufferViews), original.Images))
 			for i := range original.BufferViews {
-				testkit.Equal(t, string(result.viewData(refTo(i))), string(original.viewData(refTo(i))))
+				testkit.Equal(t, string(result.ViewData(document.RefTo(i))), string(original.ViewData(document.RefTo(i))))
 			}
 			testkit.Validate(t, append(between, back...)...)
 		}
@@ -43,10 +44,10 @@ func TestGLBSurvivesTheOtherContainers(t *testing.T) {
 }
 
 func TestImageInTheLastViewLeavesNoTrace(t *testing.T) {
-	glb, _ := mustRepack(t, filesOf(textured(t, `{"uri": "a.png"}`), "a.png", string(pixel(1, 1, 1))), Binary)
+	glb, _ := mustRepack(t, filesOf(textured(t, `{"uri": "a.png"}`), "a.png", string(onePixel(1, 1, 1))), Binary)
 	separate, _ := mustRepack(t, glb, Separate)
 	a := mustLoad(t, separate)
-	testkit.Equal(t, fmt.Sprint(len(a.BufferViews), bytes.Equal(a.buffers[0], quadBuffer)), "3 true")
+	testkit.Equal(t, fmt.Sprint(len(a.BufferViews), bytes.Equal(a.Data[0], quadBuffer)), "3 true")
 }
 
 func TestUnknownContentStaysAsWritten(t *testing.T) {
@@ -65,9 +66,9 @@ func TestBuffersAreMergedAndMeshoptFollows(t *testing.T) {
 		{"byteLength": 3, "uri": "data:,a%20c"},`).Replace(edited(t, `{"buffer": 0, "byteLength": 48}`, meshoptView))
 	files, _ := mustRepack(t, filesOf(text), Binary)
 	a := mustLoad(t, files)
-	testkit.Equal(t, a.buffers, fmt.Sprint([][]byte{append([]byte("a c\x00"), quadBuffer...), nil}))
-	testkit.Equal(t, fmt.Sprint(a.BufferViews[0].Buffer.index(), *a.BufferViews[0].Extensions.EXT), fmt.Sprint(1, spanDef{refTo(0), 8, 40}))
-	testkit.Equal(t, string(a.viewData(refTo(1))), string(quadBuffer[48:60]))
+	testkit.Equal(t, a.Data, fmt.Sprint([][]byte{append([]byte("a c\x00"), quadBuffer...), nil}))
+	testkit.Equal(t, fmt.Sprint(a.BufferViews[0].Buffer.Index(), *a.BufferViews[0].Extensions.EXT), fmt.Sprint(1, document.Span{Buffer: document.RefTo(0), ByteOffset: 8, ByteLength: 40}))
+	testkit.Equal(t, string(a.ViewData(document.RefTo(1))), string(quadBuffer[48:60]))
 }
 
 func textured(t testing.TB, images string) string {
@@ -87,10 +88,10 @@ func TestImagesThatGLTFDoesNotAllow(t *testing.T) {
 	} {
 		t.Run(uri, func(t *testing.T) {
 			files, log := mustRepack(t, filesOf(textured(t, `{"uri": "`+uri+`"}`),
-				"a.bmp", bitmap.String(), "notes.txt", "private", "cut.png", string(pixel(1, 1, 1)[:20])), Binary)
+				"a.bmp", bitmap.String(), "notes.txt", "private", "cut.png", string(onePixel(1, 1, 1)[:20])), Binary)
 			testkit.Warns(t, log, want[0])
 			a := mustLoad(t, files)
-			picture, err := png.Decode(bytes.NewReader(a.viewData(a.Images[0].BufferView)))
+			picture, err := png.Decode(bytes.NewReader(a.ViewData(a.Images[0].BufferView)))
 			if err != nil || bytes.Contains(files[0].Data, []byte("private")) {
 				t.Fatal("the image is not a PNG: ", err)
 			}
@@ -111,7 +112,7 @@ func TestMissingImageLeavesItsExtension(t *testing.T) {
 }
 
 func TestImageFileNamedTwiceIsStoredOnce(t *testing.T) {
-	source := filesOf(textured(t, `{"uri": "a.png"}, {"uri": "./a.png"}`), "a.png", string(pixel(1, 1, 1)))
+	source := filesOf(textured(t, `{"uri": "a.png"}, {"uri": "./a.png"}`), "a.png", string(onePixel(1, 1, 1)))
 	glb, _ := mustRepack(t, source, Binary)
 	testkit.Equal(t, member(t, glb, "images"), `[{"mimeType":"image/png","bufferView":3},{"mimeType":"image/png","bufferView":3}]`)
 	separate, _ := mustRepack(t, source, Separate)
@@ -121,7 +122,7 @@ func TestImageFileNamedTwiceIsStoredOnce(t *testing.T) {
 func TestImageOfAnUnknownExtensionStays(t *testing.T) {
 	files, log := mustRepack(t, filesOf(edited(t, `"scenes"`, `"images": [{"uri": "data:,acme", "mimeType": "image/x-acme"}], "scenes"`)), Binary)
 	testkit.Warns(t, log)
-	testkit.Equal(t, string(mustLoad(t, files).viewData(refTo(3))), "acme")
+	testkit.Equal(t, string(mustLoad(t, files).ViewData(document.RefTo(3))), "acme")
 }
 
 func TestSummaryAgreesWithTheScene(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/testkit"
 )
@@ -35,8 +36,8 @@ func TestSceneSurvivesRoundTrip(t *testing.T) {
 func TestSharedDataIsWrittenOnce(t *testing.T) {
 	a := mustLoad(t, mustWrite(t, fullScene(), "m", Binary))
 	primitives, samplers := a.Meshes[0].Primitives, a.Animations[0].Samplers
-	testkit.Equal(t, geometryKey(&primitives[0]) == geometryKey(&primitives[1]), "true")
-	testkit.Equal(t, samplers[0].Input == samplers[2].Input, "true")
+	testkit.Equal(t, primitives[1].Attributes, fmt.Sprint(primitives[0].Attributes))
+	testkit.Equal(t, samplers[2].Input, fmt.Sprint(samplers[0].Input))
 	testkit.Equal(t, []int{len(a.Images), len(a.Textures), len(a.Samplers)}, "[1 2 1]")
 }
 
@@ -44,30 +45,30 @@ func TestMorphTargetsTakeTheSmallestForm(t *testing.T) {
 	a := mustLoad(t, mustWrite(t, fullScene(), "m", Binary))
 	var forms []string
 	for _, target := range a.Meshes[0].Primitives[0].Targets {
-		def := a.accessor(target["POSITION"])
-		forms = append(forms, fmt.Sprint(def.Sparse != nil, def.BufferView.set(), target["NORMAL"].set(), def.Min, def.Max))
+		def := a.Accessor(target["POSITION"])
+		forms = append(forms, fmt.Sprint(def.Sparse != nil, def.BufferView.Set(), target["NORMAL"].Set(), def.Min, def.Max))
 	}
 	testkit.Equal(t, forms, "[true false true [0 0 0] [4 5 6] false true true [1 -1 2] [1 -1 2] false false true [0 0 0] [0 0 0]]")
 }
 
 func TestIndicesAvoidTheRestartValue(t *testing.T) {
-	for vertexCount, want := range map[int]whole{65535: typeUint16, 65536: typeUint32} {
+	for vertexCount, want := range map[int]document.Whole{65535: document.TypeUint16, 65536: document.TypeUint32} {
 		a := mustLoad(t, mustWrite(t, showing(grid(vertexCount)), "m", Binary))
 		accessor := a.Meshes[0].Primitives[0].Indices
-		if indices, _ := a.indices(accessor); a.accessor(accessor).ComponentType != want || !slices.Equal(indices, grid(vertexCount).Indices) {
-			t.Errorf("%d vertices have wrong indices, of type %d", vertexCount, a.accessor(accessor).ComponentType)
+		if indices, _ := a.Indices(accessor); a.Accessor(accessor).ComponentType != want || !slices.Equal(indices, grid(vertexCount).Indices) {
+			t.Errorf("%d vertices have wrong indices, of type %d", vertexCount, a.Accessor(accessor).ComponentType)
 		}
 	}
 }
 
 func TestJointsWidenPast255(t *testing.T) {
-	for highest, want := range map[float32]whole{255: typeUint8, 256: typeUint16} {
+	for highest, want := range map[float32]document.Whole{255: document.TypeUint8, 256: document.TypeUint16} {
 		g := fullGeometry()
 		g.Values(scene.Joints, 0)[4] = highest
 		a := mustLoad(t, mustWrite(t, showing(g), "m", Binary))
 		accessor := a.Meshes[0].Primitives[0].Attributes["JOINTS_0"]
-		if joints, _ := a.floats(accessor); a.accessor(accessor).ComponentType != want || joints[4] != highest {
-			t.Errorf("joint %v was written as %v of type %d", highest, joints[4], a.accessor(accessor).ComponentType)
+		if joints, _ := a.Floats(accessor); a.Accessor(accessor).ComponentType != want || joints[4] != highest {
+			t.Errorf("joint %v was written as %v of type %d", highest, joints[4], a.Accessor(accessor).ComponentType)
 		}
 	}
 }
@@ -76,7 +77,7 @@ func TestSideFilesHaveSafeDistinctNames(t *testing.T) {
 	s, m := showing(grid(3)), scene.NewMaterial("")
 	s.Primitives()[0].Material = m
 	for slot, name := range []string{"../a b.tga", "A B.png", "", `c:\#1%?.jpg`} {
-		m.Textures[slot] = &scene.Texture{Image: &scene.Image{Name: name, Data: pixel(0, 0, byte(slot)), MIME: "image/png"}}
+		m.Textures[slot] = &scene.Texture{Image: &scene.Image{Name: name, Data: onePixel(0, 0, byte(slot)), MIME: "image/png"}}
 	}
 	files := mustWrite(t, s, "é", Separate)
 	var names, uris []string
@@ -149,4 +150,17 @@ func BenchmarkRepack(b *testing.B) {
 			mustRepack(b, files, Binary)
 		}
 	})
+}
+
+func TestStreamsTakeTheirStorage(t *testing.T) {
+	g := grid(4)
+	g.Streams[0].Values = []float32{0, 0, -3, 0, 700, -3, 100, 0, -3, 100, 700, -3}
+	g.Streams[0].Storage, g.Streams[1].Storage, g.Streams[2].Storage = scene.Int16, scene.Snorm8, scene.Unorm8
+	files := mustWrite(t, showing(g), "m", Binary)
+	testkit.Equal(t, member(t, files, "extensionsRequired"), `["KHR_mesh_quantization"]`)
+	s, _ := format.Read(t, string(files[0].Data))
+	testkit.Equal(t, s.Geometries()[0].Values(scene.Position, 0), fmt.Sprint(g.Streams[0].Values))
+	testkit.Equal(t, s.Geometries()[0].Values(scene.Normal, 0), fmt.Sprint(g.Streams[1].Values))
+	testkit.Equal(t, fmt.Sprintf("%.3f", s.Geometries()[0].Values(scene.TexCoord, 0)), "[0.000 0.000 0.251 1.000 0.502 0.000 0.749 1.000]")
+	testkit.Validate(t, files...)
 }

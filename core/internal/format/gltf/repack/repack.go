@@ -1,0 +1,162 @@
+// Package repack moves a glTF asset into another container without reading it into a scene.
+package repack
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
+	"github.com/meshferry/meshferry/core/internal/format/gltf/write"
+	"github.com/meshferry/meshferry/core/internal/scene"
+)
+
+// A rawObject is a JSON object whose members stay as the file has them.
+type rawObject map[string]json.RawMessage
+
+// A repacker edits the buffers, views and images of an asset. Nothing else is renumbered, so
+// extensions that it does not know stay valid.
+type repacker struct {
+	*document.File
+	write.Output
+	root                            rawObject
+	rawBuffers, rawViews, rawImages []rawObject
+	pictures                        []picture       // by image
+	declared                        map[string]bool // the media types whose extension the asset uses
+	spans                           []*span
+	viewSpans                       []*span      // by view
+	vacated                         map[int]bool // the buffers that images were taken out of
+}
+
+// Repack moves a glTF asset into another container, and leaves its content as it is.
+func Repack(files *fileset.Set, path, name string, container write.Container, log *diag.Log) ([]scene.File, scene.Summary, error) {
+	a, err := document.Load(files, path, log)
+	if err != nil {
+		return nil, scene.Summary{}, err
+	}
+	p := &repacker{File: a, Output: write.Output{Container: container, Name: name}, vacated: map[int]bool{}, declared: map[string]bool{}}
+	outputs, err := p.repack()
+	if err != nil {
+		return nil, scene.Summary{}, err
+	}
+	return outputs, a.Summarize(), nil
+}
+
+func (p *repacker) repack() ([]scene.File, error) {
+	if err := p.CheckForViewers(); err != nil {
+		return nil, err
+	}
+	if err := p.split(); err != nil {
+		return nil, err
+	}
+	if err := p.loadPictures(); err != nil {
+		return nil, err
+	}
+	p.Log.Progress(0.7)
+	p.planViews()
+	if p.Container == write.Binary {
+		p.putPicturesInViews()
+	} else {
+		p.vacateViews()
+	}
+	if err := p.layOut(); err != nil {
+		return nil, err
+	}
+	return p.Assemble(p.rewrite())
+}
+
+func (p *repacker) split() error {
+	var compact bytes.Buffer
+	err := json.Compact(&compact, p.Text)
+	if err == nil {
+		err = json.Unmarshal(bytes.ToValidUTF8(compact.Bytes(), []byte("\uFFFD")), &p.root)
+	}
+	if err != nil {
+		return diag.Malformed("the JSON is not valid: %v", err)
+	}
+	if p.rawBuffers, err = p.take("buffers", len(p.Buffers)); err != nil {
+		return err
+	}
+	if p.rawViews, err = p.take("bufferViews", len(p.BufferViews)); err != nil {
+		return err
+	}
+	p.rawImages, err = p.take("images", len(p.Images))
+	return err
+}
+
+// take removes an array of objects from the root.
+func (p *repacker) take(key string, count int) ([]rawObject, error) {
+	items := document.MemberOr[[]rawObject](p.root, key, nil)
+	delete(p.root, key)
+	if len(items) != count || slices.ContainsFunc(items, func(item rawObject) bool { return item == nil }) {
+		return nil, diag.Malformed("%q must be one array of objects, spelled in that letter case", key)
+	}
+	return items, nil
+}
+
+func (p *repacker) rewrite() []byte {
+	j := &write.JSON{Text: make([]byte, 0, len(p.Text)+1024)}
+	j.Object("")
+	p.root.edit("asset", sign)
+	if header := p.root["asset"]; header != nil { // first, where tools that sniff a file look for it
+		j.Raw("asset", header)
+		delete(p.root, "asset")
+	}
+	p.root.writeMembers(j)
+	var views write.List
+	for _, view := range p.rawViews {
+		views.Add()
+		view.writeMembers(&views.JSON)
+		views.EndObject()
+	}
+	j.List("bufferViews", &views)
+	p.writeImages(j)
+	p.writeBuffers(j)
+	j.EndObject()
+	return j.Text
+}
+
+// sign puts meshferry first in the generator, by which the command knows its own results, and keeps the original.
+func sign(header rawObject) {
+	generator := document.MemberOr(header, "generator", "")
+	if generator == "" {
+		generator = write.GeneratorName
+	} else if !strings.HasPrefix(generator, write.GeneratorName) {
+		generator = write.GeneratorName + ", repacked from " + generator
+	}
+	header["generator"], _ = json.Marshal(generator) // A string always encodes.
+}
+
+func (o rawObject) writeMembers(j *write.JSON) {
+	for _, key := range document.SortedKeys(o) {
+		j.ForeignKey(key)
+		j.Raw("", o[key])
+	}
+}
+
+func (o rawObject) setInt(key string, value int) { o[key] = strconv.AppendInt(nil, int64(value), 10) }
+
+func (o rawObject) encode() json.RawMessage {
+	var j write.JSON
+	j.Object("")
+	o.writeMembers(&j)
+	j.EndObject()
+	return j.Text
+}
+
+// edit changes a member that is an object, and removes it if that leaves it empty.
+func (o rawObject) edit(key string, change func(member rawObject)) {
+	member := document.MemberOr[rawObject](o, key, nil)
+	if member == nil {
+		return
+	}
+	if change(member); len(member) == 0 {
+		delete(o, key)
+	} else {
+		o[key] = member.encode()
+	}
+}

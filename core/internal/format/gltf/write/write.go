@@ -1,0 +1,211 @@
+// Package write encodes a scene as glTF, and lays out the files of each container.
+package write
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
+	"github.com/meshferry/meshferry/core/internal/scene"
+)
+
+const GeneratorName = "meshferry"
+
+// A writer builds the arrays of a document side by side. Its maps hold the index of all that is written.
+type writer struct {
+	Output
+	log *diag.Log
+
+	nodes, meshes, accessors, materials, textures, samplers, images List
+	skins, cameras, lights, animations                              List
+	views                                                           []*plannedView
+	sharedViews                                                     [viewKinds]*plannedView
+
+	nodeIndex     map[*scene.Node]int
+	meshIndex     map[*scene.Mesh]int
+	materialIndex map[*scene.Material]int
+	textureIndex  map[textureKey]int
+	samplerIndex  map[scene.Sampler]int
+	imageIndex    map[*scene.Image]int
+	skinIndex     map[*scene.Skin]int
+	cameraIndex   map[*scene.Camera]int
+	lightIndex    map[*scene.Light]int
+	timesIndex    map[Identity[float32]]int
+	geometryText  map[*scene.Geometry][2]int // where in meshes its members stand
+
+	extensions map[string]bool // those used; true if required
+}
+
+// Write encodes a scene that has been repaired. The main file comes first.
+func Write(s *scene.Scene, name string, container Container, log *diag.Log) ([]scene.File, error) {
+	nodes := s.Nodes()
+	w := &writer{
+		Output: Output{Container: container, Name: name}, log: log,
+		nodeIndex:    make(map[*scene.Node]int, len(nodes)),
+		meshIndex:    make(map[*scene.Mesh]int, len(nodes)),
+		geometryText: make(map[*scene.Geometry][2]int, len(nodes)),
+		extensions:   map[string]bool{},
+	}
+	meshes := w.number(nodes)
+	for i, mesh := range meshes {
+		w.mesh(mesh)
+		log.Progress(float64(i) / float64(len(meshes)))
+	}
+	for _, node := range nodes {
+		w.node(node)
+	}
+	for _, clip := range s.Clips {
+		w.clip(clip)
+	}
+	return w.Assemble(w.document(s)...)
+}
+
+// number gives the nodes and their meshes an index, and makes room for about as much text as they take.
+func (w *writer) number(nodes []*scene.Node) []*scene.Mesh {
+	var meshes []*scene.Mesh
+	accessors := 0
+	for i, node := range nodes {
+		w.nodeIndex[node] = i
+		if node.Mesh != nil {
+			Once(&w.meshIndex, node.Mesh, func(mesh *scene.Mesh) int {
+				for _, primitive := range mesh.Primitives {
+					accessors += len(primitive.Streams) + 1
+				}
+				meshes = append(meshes, mesh)
+				return len(meshes) - 1
+			})
+		}
+	}
+	w.nodes.Text, w.meshes.Text, w.accessors.Text = make([]byte, 0, 160*len(nodes)), make([]byte, 0, 36*accessors), make([]byte, 0, 112*accessors)
+	return meshes
+}
+
+// Identity tells one slice that is not empty from all others, without looking at its items.
+type Identity[Item any] struct {
+	first *Item
+	count int
+}
+
+func IdentityOf[Item any](items []Item) Identity[Item] { return Identity[Item]{&items[0], len(items)} }
+
+// Once returns the index of an item, and writes it if it is new.
+func Once[Key comparable](index *map[Key]int, item Key, write func(Key) int) int {
+	i, written := (*index)[item]
+	if !written {
+		if *index == nil {
+			*index = map[Key]int{}
+		}
+		i = write(item)
+		(*index)[item] = i
+	}
+	return i
+}
+
+// document returns the JSON in parts, so that the long arrays are copied only once.
+func (w *writer) document(s *scene.Scene) (parts [][]byte) {
+	arrays := []struct {
+		key   string
+		items *List
+	}{
+		{"nodes", &w.nodes}, {"meshes", &w.meshes}, {"skins", &w.skins}, {"cameras", &w.cameras},
+		{"animations", &w.animations}, {"materials", &w.materials}, {"textures", &w.textures},
+		{"samplers", &w.samplers}, {"images", &w.images}, {"accessors", &w.accessors}, {"bufferViews", w.placeViews()},
+	}
+	j := &JSON{}
+	j.Object("")
+	j.Object("asset")
+	j.String("version", "2.0")
+	j.String("generator", GeneratorName)
+	if s.Copyright != "" {
+		j.String("copyright", s.Copyright)
+	}
+	j.EndObject()
+	w.documentExtensions(j)
+	w.scenes(j, s)
+	for _, array := range arrays {
+		if array.items.count > 0 {
+			j.Array(array.key)
+			parts, j.Text = append(parts, j.Text, array.items.Text), nil
+			j.EndArray()
+		}
+	}
+	if w.Buffer.Size > 0 {
+		j.Array("buffers")
+		j.Object("")
+		w.DescribeBuffer(j)
+		j.EndObject()
+		j.EndArray()
+	}
+	j.EndObject()
+	return append(parts, j.Text)
+}
+
+func (w *writer) documentExtensions(j *JSON) {
+	used := slices.Sorted(maps.Keys(w.extensions))
+	j.strings("extensionsUsed", used)
+	j.strings("extensionsRequired", slices.DeleteFunc(used, func(name string) bool { return !w.extensions[name] }))
+	if w.lights.count > 0 {
+		j.Object("extensions")
+		j.Object(document.ExtensionLights)
+		j.List("lights", &w.lights)
+		j.EndObject()
+		j.EndObject()
+	}
+}
+
+func (w *writer) scenes(j *JSON, s *scene.Scene) {
+	j.Int("scene", 0)
+	j.Array("scenes")
+	j.Object("")
+	j.name(s.Name)
+	w.nodeList(j, "nodes", s.Roots)
+	w.extras(j, s.Name, s.Extras)
+	j.EndObject()
+	for _, alternate := range s.Alternates {
+		j.Object("")
+		j.name(alternate.Name)
+		w.nodeList(j, "nodes", alternate.Roots)
+		j.EndObject()
+	}
+	j.EndArray()
+}
+
+// openExtension starts an "extensions" member that holds one optional extension.
+func (w *writer) openExtension(j *JSON, name string) {
+	w.extensions[name] = false
+	j.Object("extensions")
+	j.Object(name)
+}
+
+func closeExtension(j *JSON) {
+	j.EndObject()
+	j.EndObject()
+}
+
+func (w *writer) extras(j *JSON, owner string, extras any) {
+	if text := w.encode(owner, extras); text != nil {
+		j.Raw("extras", text)
+	}
+}
+
+// encode returns a value as JSON, or nil if there is nothing to write.
+func (w *writer) encode(owner string, value any) []byte {
+	if value == nil {
+		return nil
+	}
+	text, err := marshal(value)
+	if err != nil {
+		w.warnOfExtras(owner)
+		return nil
+	}
+	if string(text) == "null" {
+		return nil
+	}
+	return bytes.ToValidUTF8(text, []byte("\uFFFD"))
+}
+
+func (w *writer) warnOfExtras(owner string) {
+	w.log.WarnAbout("extras-dropped", 1, owner, "The custom properties of {} have no form in glTF and were left out.")
+}
