@@ -29,6 +29,7 @@ test-web: site cli
 lint: options $(LINTER)
 	$(LINTER) run
 	$(WASM) $(LINTER) run ./wasm/...
+	cd web && npx prettier --check "**/*.{js,ts}"
 	cd web && npx eslint --max-warnings 0 .
 	cd web && npx tsc && npx tsc -p src/service-worker && npx tsc -p tools
 

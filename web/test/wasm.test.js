@@ -22,9 +22,12 @@ test("Go recovers from a decoder's panic without its traceback tables", async (t
   const channels = image.indexOf("chlist\0") + "chlist\0".length + 4;
   image.writeUInt32LE(0, channels + "A\0".length + 8);
   const page = await open(t, { at: "blank" });
-  const messages = await page.evaluate(async (files) => {
-    const [{ report }] = await (await import("./meshferry.js")).convert(files);
-    return report.warnings.map(({ message }) => message);
-  }, await makeFiles(page, { "a.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n", "a.exr": image }));
+  const messages = await page.evaluate(
+    async (files) => {
+      const [{ report }] = await (await import("./meshferry.js")).convert(files);
+      return report.warnings.map(({ message }) => message);
+    },
+    await makeFiles(page, { "a.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n", "a.exr": image }),
+  );
   assert.match(messages.join(), /a\.exr": the image is damaged/);
 });

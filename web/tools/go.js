@@ -16,7 +16,12 @@ export const GOTOOLCHAIN = installed.startsWith(PINNED.replace(/\d+$/, "")) ? in
  * @param {Record<string, string>} [env]
  */
 export function go(args, env) {
-  return execFileSync("go", args, { cwd: ROOT, env: { ...process.env, GOTOOLCHAIN, ...env }, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }).trim();
+  return execFileSync("go", args, {
+    cwd: ROOT,
+    env: { ...process.env, GOTOOLCHAIN, ...env },
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+  }).trim();
 }
 
 /**

@@ -31,7 +31,9 @@ function functionNames() {
 
 /** Returns the function that finds a package by a function's name, in which the linker has "_" for most signs. */
 function packageFinder() {
-  const paths = go(["list", "-deps", "./wasm"], WASM_TARGET).split("\n").sort((a, b) => b.length - a.length);
+  const paths = go(["list", "-deps", "./wasm"], WASM_TARGET)
+    .split("\n")
+    .sort((a, b) => b.length - a.length);
   const starts = paths.map((path) => `${path.replace(/[^\w.]/g, "_")}.`);
   return (/** @type {string} */ name) => paths[starts.findIndex((start) => name.startsWith(start))] ?? "(other)";
 }

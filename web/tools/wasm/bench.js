@@ -7,7 +7,12 @@ import { gzipSync } from "node:zlib";
 import { go, nodeArguments, ROOT, WASM_TARGET, WEB } from "../go.js";
 import { tune } from "./tune.js";
 
-const PACKAGES = ["core/internal/base/textscan", "core/internal/codec/inflate", "core/internal/format/obj", "core/internal/format/fbx/read"];
+const PACKAGES = [
+  "core/internal/base/textscan",
+  "core/internal/codec/inflate",
+  "core/internal/format/obj",
+  "core/internal/format/fbx/read",
+];
 
 /**
  * @param {string} program
@@ -28,7 +33,9 @@ for (const folder of PACKAGES) {
   const [before, after] = [plain, tuned].map((program) => measure(program, folder));
   for (const [name, time] of before) {
     const faster = after.get(name) ?? NaN;
-    console.log(`${folder} ${name}: ${time.toPrecision(3)} ms plain, ${faster.toPrecision(3)} ms rewritten, ${(time / faster).toFixed(2)} times as fast`);
+    console.log(
+      `${folder} ${name}: ${time.toPrecision(3)} ms plain, ${faster.toPrecision(3)} ms rewritten, ${(time / faster).toFixed(2)} times as fast`,
+    );
   }
 }
 

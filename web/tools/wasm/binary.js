@@ -1,8 +1,18 @@
 // As much of WebAssembly's binary format as the passes in this folder need.
 
 export const OP = {
-  block: 0x02, loop: 0x03, if: 0x04, end: 0x0b, br: 0x0c, brIf: 0x0d, brTable: 0x0e, callIndirect: 0x11,
-  localGet: 0x20, localSet: 0x21, i32Const: 0x41, i32Sub: 0x6b,
+  block: 0x02,
+  loop: 0x03,
+  if: 0x04,
+  end: 0x0b,
+  br: 0x0c,
+  brIf: 0x0d,
+  brTable: 0x0e,
+  callIndirect: 0x11,
+  localGet: 0x20,
+  localSet: 0x21,
+  i32Const: 0x41,
+  i32Sub: 0x6b,
 };
 export const NO_RESULT = 0x40;
 export const SECTION = { custom: 0, code: 10, data: 11 };
@@ -62,7 +72,14 @@ export class Cursor {
     if (op === 0x43 || op === 0x44) this.at += op === 0x43 ? 4 : 8; // a float
     if (op === OP.callIndirect || (op >= 0x28 && op <= 0x3e)) return 2; // loads and stores
     if (op > 0xc4) throw new Error(`the instruction ${op} is not known`);
-    return Number((op >= 0x02 && op <= 0x04) || op === OP.br || op === OP.brIf || op === 0x10 || (op >= 0x20 && op <= 0x24) || (op >= 0x3f && op <= 0x42));
+    return Number(
+      (op >= 0x02 && op <= 0x04) ||
+        op === OP.br ||
+        op === OP.brIf ||
+        op === 0x10 ||
+        (op >= 0x20 && op <= 0x24) ||
+        (op >= 0x3f && op <= 0x42),
+    );
   }
 }
 
@@ -72,7 +89,8 @@ export class Cursor {
  * @param {boolean} [signed]
  * @returns {number[]}
  */
-export const encoded = (value, signed) => (value < (signed ? 0x40 : 0x80) ? [value] : [(value & 0x7f) | 0x80, ...encoded(value >>> 7, signed)]);
+export const encoded = (value, signed) =>
+  value < (signed ? 0x40 : 0x80) ? [value] : [(value & 0x7f) | 0x80, ...encoded(value >>> 7, signed)];
 
 /** @param {Buffer} bytes */
 export const withLength = (bytes) => Buffer.concat([Buffer.from(encoded(bytes.length)), bytes]);
@@ -80,6 +98,7 @@ export const withLength = (bytes) => Buffer.concat([Buffer.from(encoded(bytes.le
 /** @param {Buffer} module */
 export function sectionsOf(module) {
   const sections = [];
-  for (const cursor = new Cursor(module.subarray(HEADER_LENGTH)); !cursor.done; ) sections.push({ id: cursor.number(), bytes: cursor.block() });
+  for (const cursor = new Cursor(module.subarray(HEADER_LENGTH)); !cursor.done;)
+    sections.push({ id: cursor.number(), bytes: cursor.block() });
   return sections;
 }

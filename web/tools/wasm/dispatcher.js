@@ -58,7 +58,7 @@ export function readDispatcher(body) {
 function readPart(cursor, table, blocksAround) {
   /** @type {Step[]} */
   const steps = [];
-  for (let depth = 0; ; ) {
+  for (let depth = 0; ;) {
     const instruction = cursor.instruction();
     const { op, numbers } = instruction;
     if (op === OP.end && depth-- === 0) return steps;
