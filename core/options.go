@@ -55,6 +55,8 @@ type Options struct {
 	Column map[string]string `json:"column,omitempty" label:"Columns" inputs:"csv" value:"ROLE=NAME" keys:"position,normal,tangent,uv0,uv1,uv2,uv3,uv4,uv5,uv6,uv7,color0,color1,color2,color3,joints,weights" help:"Take a role from the named attribute of a capture, or from none"`
 	// Topology is how a capture's rows join: "auto", "triangles", "strip", "fan", "lines", "line-strip" or "points".
 	Topology string `json:"topology,omitempty" label:"Topology" inputs:"csv" choices:"auto,triangles,strip,fan,lines,line-strip,points" help:"How the rows of a capture join"`
+	// Pair is "auto", or "no" to convert a VS Output by itself instead of joining it to its VS Input.
+	Pair string `json:"pair,omitempty" label:"Join pairs" inputs:"csv" choices:"auto,no" help:"no converts a VS Output by itself instead of joining it to its VS Input"`
 	// UVScale multiplies a capture's texture coordinates.
 	UVScale float64 `json:"uvScale,omitempty" label:"UV scale" inputs:"csv" above:"0" help:"Multiply the UVs of a capture that stores them as integers"`
 	// FOV is the vertical field of view, in degrees, that unprojects a VS Output.
