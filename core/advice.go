@@ -2,6 +2,7 @@ package core
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
@@ -29,6 +30,11 @@ var exportAdvice = map[string]diag.Template{
 	".usd": usdAdvice, ".usda": usdAdvice, ".usdc": usdAdvice, ".usdz": usdAdvice,
 	".7z": archiveAdvice, ".rar": archiveAdvice, ".unitypackage": archiveAdvice,
 }
+
+// otherModelExtensions are those of further model formats, which a folder must not hide.
+var otherModelExtensions = strings.Fields(`.step .stp .iges .igs .brep .sldprt .sldasm .ipt .f3d .fcstd .scad .catpart .x_t .jt
+	.skp .3dm .dwg .dxf .ifc .rvt .x .x3d .wrl .vrml .lwo .lws .lxo .ztl .hip .pmx .pmd .mqo .md2 .md3 .md5mesh .mdl .smd .ms3d
+	.b3d .iqm .psk .pskx .uasset .nif .vox .off .amf .ase .drc .e57 .las .laz .pcd .splat .spz .bvh`)
 
 // adviceFor also knows a few files that have been given another extension.
 func adviceFor(file string, head []byte) diag.Template {

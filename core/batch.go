@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/format/renderdoc/table"
 )
@@ -27,6 +26,12 @@ type Batch struct {
 	draws   func() [][]string
 	// offered are the images that were inputs themselves, or came in a folder or zip without any model.
 	offered func() []fileset.File
+	// passedOver are the files in folders that hold models of a kind that is not read.
+	passedOver func() []string
+
+	system fs.FS
+	// reopened has the batch by the encoding of its zips' names, which only the options tell.
+	reopened sync.Map
 }
 
 // Convert converts every model among the inputs, one after another. See [Open] for the inputs.
@@ -39,24 +44,49 @@ func Convert(files fs.FS, options Options, inputs ...string) []Result {
 	return results
 }
 
-// Open gathers the inputs: paths in `files` of models, side files, folders and zips. None means the root.
+// Open gathers the inputs: paths in `files` of models, side files, folders, zips and files in zips. None means the root.
 // Side files are also looked for beside and below each model.
-func Open(files fs.FS, inputs ...string) *Batch {
-	b := &Batch{files: fileset.New(files, inputs...), inputs: slices.Clone(inputs), faults: map[string]error{}}
+func Open(files fs.FS, inputs ...string) *Batch { return open(files, "", inputs) }
+
+func open(files fs.FS, zipEncoding string, inputs []string) *Batch {
+	b := &Batch{
+		files: fileset.NewWithZipEncoding(files, zipEncoding, inputs...), system: files,
+		inputs: slices.Clone(inputs), faults: map[string]error{},
+	}
 	for _, file := range b.files.Given() {
 		if file.Err != nil {
 			b.faults[file.Path] = file.Err
 		}
 	}
 	b.sources, b.draws = sync.OnceValue(b.findSources), sync.OnceValue(func() [][]string { return b.pair(b.sources()) })
-	b.offered = sync.OnceValue(b.findOffered)
+	b.offered, b.passedOver = sync.OnceValue(b.findOffered), sync.OnceValue(b.findPassedOver)
 	return b
+}
+
+// readAs returns the batch with the names in its zips as the options state them.
+func (b *Batch) readAs(options *Options) *Batch {
+	encoding := legacyEncoding(options.ZipEncoding)
+	if encoding == "" {
+		return b
+	}
+	reopen, _ := b.reopened.LoadOrStore(encoding, sync.OnceValue(func() *Batch { return open(b.system, encoding, b.inputs) }))
+	return reopen.(func() *Batch)()
+}
+
+// Files lists the paths of all files among the inputs, with folders and zips expanded.
+func (b *Batch) Files(options Options) []string {
+	paths := []string{}
+	for _, file := range b.readAs(&options).files.Given() {
+		paths = append(paths, file.Path)
+	}
+	return paths
 }
 
 // Models groups the files into models: one for each model file, a capture's VS Output going with its
 // VS Input, or with Options.Combine one for all. An input that cannot be read is a model too, whose
 // conversion fails with the reason; so there is always at least one.
 func (b *Batch) Models(options Options) []Model {
+	b = b.readAs(&options)
 	groups := b.draws()
 	switch {
 	case len(groups) == 0:
@@ -87,55 +117,6 @@ func (b *Batch) Models(options Options) []Model {
 // hasSeveralModels counts first, because a draw is at most two files and pairing reads every capture.
 func (b *Batch) hasSeveralModels() bool { return len(b.sources()) > 2 || len(b.draws()) > 1 }
 
-func (b *Batch) findSources() []string {
-	bestRank := map[string]rank{}
-	for _, file := range b.files.Given() {
-		if known, name := readerByExtension(file.Path), withoutExtension(file.Path); known != nil {
-			bestRank[name] = max(bestRank[name], known.rank)
-		}
-	}
-	var sources []string
-	for _, file := range b.files.Given() {
-		if b.isSource(file, bestRank[withoutExtension(file.Path)]) {
-			sources = append(sources, file.Path)
-		}
-	}
-	return sources
-}
-
-// isSource takes the best rank among the files of the same name: a scene beside its own export is no news to anybody.
-func (b *Batch) isSource(file fileset.File, best rank) bool {
-	extension, known := fileset.Extension(file.Path), readerByExtension(file.Path)
-	isSideFile := fileset.IsImage(file.Path) || extension == ".mtl" || extension == ".bin"
-	switch {
-	case file.Err != nil:
-		return true
-	case known != nil:
-		return file.Named() || known.rank == best
-	case exportAdvice[extension] != "":
-		return file.Named() || best == unread
-	case fileset.IsImage(file.Path):
-		return false
-	}
-	_, err := b.identify(file.Path)
-	return err == nil || file.Named() && !isSideFile
-}
-
-func (b *Batch) findOffered() []fileset.File {
-	isSource, hasModel := map[string]bool{}, map[string]bool{}
-	for _, source := range b.sources() {
-		isSource[source] = true
-	}
-	for _, file := range b.files.Given() {
-		hasModel[file.Input] = hasModel[file.Input] || isSource[file.Path]
-	}
-	return slices.DeleteFunc(slices.Clone(b.files.Given()), func(file fileset.File) bool {
-		return hasModel[file.Input] || !fileset.IsImage(file.Path)
-	})
-}
-
-func withoutExtension(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
-
 // pair groups sources, in their order, so that a VS Output follows its VS Input and all else stands alone.
 func (b *Batch) pair(sources []string) [][]string {
 	captures := slices.DeleteFunc(slices.Clone(sources), func(source string) bool {
@@ -159,12 +140,4 @@ func (b *Batch) pair(sources []string) [][]string {
 		}
 	}
 	return groups
-}
-
-func (b *Batch) noModel() error {
-	var where any = diag.Say("the files given")
-	if inputs := slices.DeleteFunc(slices.Clone(b.inputs), func(input string) bool { return input == "." }); len(inputs) > 0 {
-		where = diag.Names(inputs)
-	}
-	return diag.Errorf(diag.CodeEmpty, "found no model to convert in %v; %v", where, readableFormats())
 }

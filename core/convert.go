@@ -23,6 +23,7 @@ const (
 // A conversion is the making of one model.
 type conversion struct {
 	*Batch
+	files   *fileset.Set // the batch's, as this model may use them
 	model   Model
 	options Options
 	log     diag.Log
@@ -34,6 +35,7 @@ type conversion struct {
 	fromOpenGL []*scene.Material
 	summary    scene.Summary
 	failure    *diag.Error
+	illegible  []string // names of the source being read that are not UTF-8
 }
 
 // Convert converts one of the batch's models.
@@ -49,14 +51,24 @@ func (b *Batch) ConvertWithDetails(model Model, options Options) (Result, Detail
 }
 
 func (b *Batch) conversionOf(model Model, options Options) *conversion {
-	return &conversion{
-		Batch: b, model: model, options: options, log: diag.Log{OnProgress: options.OnProgress},
+	c := &conversion{
+		Batch: b.readAs(&options), model: model, options: options,
 		readerOf: map[string]*reader{}, attributes: map[string][]infer.Attribute{},
 	}
+	c.files = c.Batch.files.For(model.Sources, legacyEncoding(options.Encoding), &c.log)
+	c.startLog()
+	return c
+}
+
+func (c *conversion) startLog() {
+	c.log = diag.Log{OnProgress: c.options.OnProgress, Respell: c.respell}
 }
 
 func (c *conversion) result() Result {
 	files, err := c.run()
+	if err == nil {
+		c.warnOfFiles()
+	}
 	result := Result{Name: c.model.Name, Outputs: []Output{}, Report: c.report()}
 	if err != nil {
 		c.failure = diag.InFile(c.log.File, err)
@@ -90,7 +102,7 @@ func (c *conversion) run() (files []scene.File, err error) {
 		if files, err = c.repack(); files != nil || err != nil {
 			return files, err
 		}
-		c.log = diag.Log{OnProgress: c.options.OnProgress}
+		c.startLog()
 	}
 	s, err := c.read()
 	if err != nil {
@@ -125,6 +137,7 @@ func (c *conversion) read() (*scene.Scene, error) {
 		if err != nil {
 			return nil, err
 		}
+		c.respellNames(s, paths[0])
 		s.Name = cmp.Or(s.Name, fileset.Stem(paths[0]))
 		texture.Locate(s, c.files)
 		parts[i] = edit.Part{File: paths[0], Scene: s}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/pass/edit"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -12,8 +13,11 @@ import (
 // zToY is a quarter turn about X, which takes Z to Y and Y to -Z.
 var zToY = vmath.Mat4{0: 1, 6: -1, 9: 1, 15: 1}
 
+// Viewers square lengths, and past this the square is no float32.
+const longestLength = 1e18
+
 // changeSpace scales, turns and mirrors. The mirror's axis is one of the upright model.
-func (c *conversion) changeSpace(s *scene.Scene) {
+func (c *conversion) changeSpace(s *scene.Scene) error {
 	o := &c.options
 	axes := vmath.Identity
 	if o.Mirror != "" {
@@ -22,7 +26,13 @@ func (c *conversion) changeSpace(s *scene.Scene) {
 	if o.Up == "z" {
 		axes = axes.Mul(zToY)
 	}
-	edit.Rebase(s, axes, cmp.Or(o.Scale, 1))
+	scale := cmp.Or(o.Scale, 1)
+	if reach := edit.Reach(s) * scale; scale > 1 && reach > longestLength || scale < 1 && reach > 0 && reach < 1/longestLength {
+		return diag.Errorf(diag.CodeBadOption, "%v would give the model coordinates of %.3g, and 32-bit numbers serve only from %g to %g",
+			diag.Flag("scale", o.Scale), reach, 1/longestLength, longestLength)
+	}
+	edit.Rebase(s, axes, scale)
+	return nil
 }
 
 // turnsV tells whether V is to be the other way than the reader gives it. A capture's reader has the option

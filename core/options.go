@@ -1,6 +1,10 @@
 package core
 
-import "github.com/meshferry/meshferry/core/internal/optionspec"
+import (
+	"cmp"
+
+	"github.com/meshferry/meshferry/core/internal/optionspec"
+)
 
 // Options says how to convert. The zero value of every field is its default.
 //
@@ -83,10 +87,10 @@ type Options struct {
 
 	// Rebuild takes a glTF file through the scene model, which repairs it, instead of repacking it unchanged.
 	Rebuild bool `json:"rebuild,omitempty" group:"Reading" label:"Rebuild" inputs:"gltf" help:"Rebuild and repair glTF instead of repacking it unchanged"`
-	// Encoding is the code page of the names in model files that are not UTF-8: a WHATWG label such as "gbk".
-	Encoding string `json:"encoding,omitempty" label:"Encoding" value:"NAME" help:"Code page of names in model files that are not UTF-8, such as gbk, shift_jis or windows-1252"`
+	// Encoding is the code page of the names in model files that state none: a WHATWG label such as "gbk".
+	Encoding string `json:"encoding,omitempty" label:"Encoding" value:"NAME" help:"Code page of the names in model files, such as gbk, shift_jis or windows-1252"`
 	// ZipEncoding is the same for the names of the files in a zip.
-	ZipEncoding string `json:"zipEncoding,omitempty" label:"Zip encoding" value:"NAME" help:"Code page of the file names in a zip that are not UTF-8"`
+	ZipEncoding string `json:"zipEncoding,omitempty" label:"Zip encoding" value:"NAME" help:"Code page of the file names in a zip"`
 
 	// OnProgress, if set, receives the share of one model's conversion that is done, from 0 to 1.
 	OnProgress func(done float64) `json:"-"`
@@ -99,5 +103,5 @@ func (o Options) Validate() error {
 			return err
 		}
 	}
-	return nil
+	return cmp.Or(checkEncoding("encoding", o.Encoding), checkEncoding("zipEncoding", o.ZipEncoding))
 }

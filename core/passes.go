@@ -27,7 +27,7 @@ var passes = []pass{
 		wanted: func(c *conversion) bool {
 			return cmp.Or(c.options.Scale, 1) != 1 || c.options.Up == "z" || c.options.Mirror != ""
 		},
-		run: sure((*conversion).changeSpace),
+		run: (*conversion).changeSpace,
 	},
 	{wanted: func(c *conversion) bool { return c.options.FlipWinding }, run: bare(edit.FlipWinding)},
 	{wanted: func(c *conversion) bool { return c.options.DoubleSided }, run: bare(edit.ShowBacks)},

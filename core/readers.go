@@ -29,7 +29,9 @@ type reader struct {
 	read func(c *conversion, paths []string) (*scene.Scene, error)
 	// flipsV says that the format counts V from the bottom, so that its reader gives 1 - v.
 	flipsV bool
-	rank   rank
+	// rawNames says that the format states no encoding, and that its reader gives names as the file has them.
+	rawNames bool
+	rank     rank
 }
 
 // Of the files of one name in a folder, only those of the highest rank are converted.
@@ -43,12 +45,12 @@ const (
 // readers is in the order in which people are told of them.
 var readers = []reader{
 	{name: csvFormat, label: "RenderDoc CSV", extensions: []string{".csv"}, sniff: table.Sniff, certainty: 1, read: readCapture, rank: exported},
-	{name: "fbx", label: "FBX", extensions: []string{".fbx"}, sniff: fbx.Sniff, certainty: 4, read: readFBX, flipsV: true, rank: exported},
+	{name: "fbx", label: "FBX", extensions: []string{".fbx"}, sniff: fbx.Sniff, certainty: 4, read: readFBX, rawNames: true, flipsV: true, rank: exported},
 	{name: gltfFormat, label: "glTF, GLB", extensions: []string{".gltf", ".glb"}, sniff: gltf.Sniff, certainty: 4, read: plain(gltf.Read), rank: exported},
 	{name: "obj", label: "OBJ", extensions: []string{".obj"}, sniff: obj.Sniff, certainty: 0, read: plain(obj.Read), flipsV: true, rank: exported},
-	{name: "stl", label: "STL", extensions: []string{".stl"}, sniff: stl.Sniff, certainty: 2, read: plain(stl.Read), rank: exported},
-	{name: "ply", label: "PLY", extensions: []string{".ply"}, sniff: ply.Sniff, certainty: 4, read: plain(ply.Read), flipsV: true, rank: exported},
-	{name: "mesh", label: ".mesh", extensions: []string{".mesh"}, sniff: enginemesh.Sniff, certainty: 3, read: plain(enginemesh.Read), flipsV: true, rank: exported},
+	{name: "stl", label: "STL", extensions: []string{".stl"}, sniff: stl.Sniff, certainty: 2, read: plain(stl.Read), rawNames: true, rank: exported},
+	{name: "ply", label: "PLY", extensions: []string{".ply"}, sniff: ply.Sniff, certainty: 4, read: plain(ply.Read), rawNames: true, flipsV: true, rank: exported},
+	{name: "mesh", label: ".mesh", extensions: []string{".mesh"}, sniff: enginemesh.Sniff, certainty: 3, read: plain(enginemesh.Read), rawNames: true, flipsV: true, rank: exported},
 }
 
 func plain(read func(*fileset.Set, string, *diag.Log) (*scene.Scene, error)) func(*conversion, []string) (*scene.Scene, error) {

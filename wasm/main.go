@@ -30,6 +30,7 @@ func main() {
 	putOffCollection()
 	s := &session{host: findHost()}
 	export(s.host, "open", s.open)
+	export(s.host, "files", s.files)
 	export(s.host, "models", s.models)
 	export(s.host, "convert", s.convert)
 	select {}
@@ -38,6 +39,10 @@ func main() {
 func (s *session) open(request openRequest) any {
 	s.batch = core.Open(newTree(request.Paths, s.host), request.Inputs...)
 	return nil
+}
+
+func (s *session) files(request modelsRequest) any {
+	return s.batch.Files(request.Options)
 }
 
 func (s *session) models(request modelsRequest) any {

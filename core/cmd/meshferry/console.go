@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/meshferry/meshferry/core"
+	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/optionspec"
 )
 
@@ -126,9 +128,29 @@ func printLine(w io.Writer, format string, args ...any) {
 // printable keeps names from users' files from being taken as commands to the terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
+		if fileset.Misleads(r) {
 			return unicode.ReplacementChar
 		}
 		return r
 	}, text)
+}
+
+// printJSON escapes what printable would replace, so that programs still get the names as they are.
+func printJSON(w io.Writer, value any) error {
+	var text, escaped strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	for _, r := range text.String() {
+		if r != '\n' && fileset.Misleads(r) {
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	_, err := io.WriteString(w, escaped.String())
+	return err
 }

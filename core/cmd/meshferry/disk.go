@@ -21,6 +21,14 @@ func (*disk) Open(name string) (fs.File, error) { return os.Open(filepath.FromSl
 
 func (*disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(filepath.FromSlash(name)) }
 
+func (*disk) Lstat(name string) (fs.FileInfo, error) { return os.Lstat(filepath.FromSlash(name)) }
+
+// ReadLink lets the core see where a model's side file really is.
+func (*disk) ReadLink(name string) (string, error) {
+	target, err := os.Readlink(filepath.FromSlash(name))
+	return filepath.ToSlash(target), err
+}
+
 func (d *disk) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := os.ReadDir(filepath.FromSlash(name))
 	listed := slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {

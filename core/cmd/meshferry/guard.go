@@ -61,18 +61,32 @@ func (g *guard) clash(paths []string, outputs []core.Output) string {
 		if !isTaken && !g.liesWithInputs(name, i == 0) {
 			continue
 		}
-		old, err := os.ReadFile(name)
-		if err != nil && !isTaken || i > 0 && bytes.Equal(old, outputs[i].Data) {
+		old, exists := contentOf(name)
+		if !exists && !isTaken || i > 0 && old != nil && bytes.Equal(old, outputs[i].Data) {
 			continue
 		}
 		if earlier == nil {
 			earlier = g.filesOfEarlierRun(paths)
 		}
-		if isTaken || !slices.Contains(earlier, filepath.Base(name)) {
+		if isTaken || old == nil || !slices.Contains(earlier, filepath.Base(name)) {
 			return name
 		}
 	}
 	return ""
+}
+
+// contentOf gives nil for what cannot be read, or would be read for ever, such as a pipe.
+func contentOf(name string) (content []byte, exists bool) {
+	if _, err := os.Lstat(name); err != nil {
+		// If the folder is at fault, writing will say so.
+		return nil, false
+	}
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+		if content, err := os.ReadFile(name); err == nil {
+			return content, true
+		}
+	}
+	return nil, true
 }
 
 func (g *guard) liesWithInputs(name string, isMain bool) bool {
@@ -92,6 +106,6 @@ func (g *guard) filesOfEarlierRun(paths []string) []string {
 	for i, name := range paths {
 		names[i] = filepath.Base(name)
 	}
-	old, _ := os.ReadFile(paths[0]) // What cannot be read names no generator.
+	old, _ := contentOf(paths[0]) // What cannot be read names no generator.
 	return core.Replaceable(g.format, old, names)
 }

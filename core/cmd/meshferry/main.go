@@ -2,7 +2,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,7 +18,10 @@ const (
 	exitUsage  = 2
 )
 
-func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() {
+	handleSignals()
+	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+}
 
 func run(args []string, stdout, stderr io.Writer) int {
 	request, err := parseArgs(args, stdout)
@@ -55,10 +57,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	}
 	console.finish(outcomes)
 	if request.json {
-		encoder := json.NewEncoder(stdout)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(outcomes); err != nil {
+		if err := printJSON(stdout, outcomes); err != nil {
 			fmt.Fprintf(stderr, "meshferry: %v\n", err)
 			return exitFailed
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +13,8 @@ import (
 
 // writeAll writes all outputs or none: each goes to a hidden file first, and the main one gets its name last.
 func writeAll(paths []string, outputs []core.Output) error {
+	writing.Lock()
+	defer writing.Unlock()
 	folder := filepath.Dir(paths[0])
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
@@ -28,13 +31,18 @@ func writeAll(paths []string, outputs []core.Output) error {
 		}
 		drafts[i] = filepath.Join(folder, fmt.Sprintf(".meshferry-%d-%d", os.Getpid(), i))
 		if err := os.WriteFile(drafts[i], output.Data, 0o666); err != nil {
-			return err
+			return about(paths[i], err)
 		}
 	}
 	for i, draft := range slices.Backward(drafts) {
 		if err := os.Rename(draft, paths[i]); err != nil {
-			return err
+			return about(paths[i], err)
 		}
 	}
 	return nil
+}
+
+// about puts the output's name in the place of its draft's.
+func about(output string, err error) error {
+	return fmt.Errorf("%s: %w", output, cmp.Or(errors.Unwrap(err), err))
 }

@@ -1,6 +1,9 @@
 package diag
 
-import "slices"
+import (
+	"slices"
+	"unicode/utf8"
+)
 
 const maxMessagesPerCode = 20
 
@@ -40,6 +43,8 @@ type Log struct {
 	Notes   []Note
 	// OnProgress, if set, receives a share from 0 to 1 that never falls.
 	OnProgress func(done float64)
+	// Respell, if set, makes UTF-8 of the names in messages that are not.
+	Respell func(name string) string
 
 	tallies       []*tally
 	talliesByCode map[string][]*tally
@@ -68,12 +73,12 @@ func (l *Log) WarnAbout(code Code, count int, subject string, template Template,
 	if count > 0 {
 		t := l.tally(string(code), template, args)
 		t.Count += count
-		t.subjects.add(subject)
+		t.subjects.add(l.legible(subject))
 	}
 }
 
 func (l *Log) tally(code string, template Template, args []any) *tally {
-	others := l.talliesByCode[code]
+	others, args := l.talliesByCode[code], l.legibleArgs(args)
 	var text Text
 	if len(args) > 0 {
 		text = Say(template, args...)
@@ -83,7 +88,7 @@ func (l *Log) tally(code string, template Template, args []any) *tally {
 			return t
 		}
 	}
-	t := &tally{Warning: Warning{Code: code, File: l.File}, template: template, args: slices.Clone(args)}
+	t := &tally{Warning: Warning{Code: code, File: l.File}, template: template, args: args}
 	switch {
 	case len(others) > maxMessagesPerCode:
 		return others[maxMessagesPerCode]
@@ -112,25 +117,42 @@ func (l *Log) Warnings() []Warning {
 
 // Guess records a conclusion and the option that overrides it.
 func (l *Log) Guess(code Code, option, value string, template Template, args ...any) {
-	l.Guesses = append(l.Guesses, Guess{string(code), l.File, Say(template, args...), option, value})
+	l.Guesses = append(l.Guesses, Guess{string(code), l.File, Say(template, l.legibleArgs(args)...), option, value})
 }
 
 // Note records a finding that needs no action.
 func (l *Log) Note(code Code, template Template, args ...any) {
-	l.Notes = append(l.Notes, Note{string(code), l.File, Say(template, args...)})
+	l.Notes = append(l.Notes, Note{string(code), l.File, Say(template, l.legibleArgs(args)...)})
 }
 
 // Use records a side file that went into the result.
 func (l *Log) Use(path string) { l.used.add(path) }
 
 // Miss records a side file that was not found, by the name the model gives it.
-func (l *Log) Miss(name string) { l.missing.add(name) }
+func (l *Log) Miss(name string) { l.missing.add(l.legible(name)) }
 
 // Used returns the paths given to Use, each once.
 func (l *Log) Used() []string { return slices.Clone(l.used.names) }
 
 // Missing returns the names given to Miss, each once.
 func (l *Log) Missing() []string { return slices.Clone(l.missing.names) }
+
+func (l *Log) legible(name string) string {
+	if l.Respell == nil || utf8.ValidString(name) {
+		return name
+	}
+	return l.Respell(name)
+}
+
+func (l *Log) legibleArgs(args []any) []any {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if name, ok := arg.(string); ok {
+			args[i] = l.legible(name)
+		}
+	}
+	return args
+}
 
 // A nameSet keeps distinct names in the order they came.
 type nameSet struct {

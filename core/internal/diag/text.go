@@ -180,9 +180,10 @@ func Join(between Template, texts ...Text) Text {
 	if len(texts) == 0 {
 		return Text{}
 	}
-	whole := texts[0]
-	for _, text := range texts[1:] {
-		whole = fill(between, nil, []any{whole, text})
+	if len(texts) == 1 {
+		return texts[0]
 	}
-	return whole
+	// By halves, so that a long list is neither deep nor copied again for each item.
+	half := (len(texts) + 1) / 2
+	return fill(between, nil, []any{Join(between, texts[:half]...), Join(between, texts[half:]...)})
 }

@@ -14,7 +14,8 @@ func (s *Set) OpenArchive(name string) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	private, budget := newSet(noFiles{}), uint64(diag.MaxUnpackedBytes)
+	private, budget := newSet(noFiles{}, s.zipEncoding), uint64(diag.MaxUnpackedBytes)
+	private.isPrivate, private.encoding, private.givenFolders[name] = true, s.encoding, true
 	entries, err := private.index(name, bytes.NewReader(data), int64(len(data)), &budget)
 	for _, entry := range entries {
 		private.given = append(private.given, File{Path: entry, Input: name})

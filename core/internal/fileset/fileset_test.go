@@ -179,7 +179,10 @@ func TestImagesGoToTheirOwnDraw(t *testing.T) {
 }
 
 func TestNamesAreSafeAndDistinct(t *testing.T) {
-	for name, want := range map[string]string{"../a/b": "_a_b", "..": "_", "CON.old": "_CON.old", "猫 1": "猫 1", "a\x00\xff?": "a___"} {
+	for name, want := range map[string]string{
+		"../a/b": "_a_b", "..": "_", "CON.old": "_CON.old", "猫 1": "猫 1", "a\x00\xff?": "a___",
+		"a\u202egpj\u009b": "a_gpj_", "COM¹": "_COM¹", "conin$.x": "_conin$.x", "nul .a": "_nul .a", "com10": "com10",
+	} {
 		if got := SafeName(name); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
 		}

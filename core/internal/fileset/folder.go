@@ -2,14 +2,18 @@ package fileset
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"path"
 	"strings"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 // A listing has the paths of what lies directly in a folder, in name order.
 type listing struct {
 	files, folders []string
+	brokenLinks    []string
 	folderByName   map[string]string // in lower case
 	err            error
 }
@@ -41,7 +45,9 @@ func (s *Set) list(folder string) listing {
 		return found
 	}
 	var entries []fs.DirEntry
-	entries, found.err = fs.ReadDir(s.files, folder)
+	if found.err = checkDepth(folder); found.err == nil {
+		entries, found.err = fs.ReadDir(s.files, folder)
+	}
 	for _, entry := range entries {
 		name := path.Join(folder, entry.Name())
 		switch {
@@ -54,11 +60,20 @@ func (s *Set) list(folder string) listing {
 			// Links to files count. Links to folders do not, since they may form a loop.
 			if _, err := s.size(name); err == nil {
 				found.files = append(found.files, name)
+			} else if errors.Is(err, fs.ErrNotExist) {
+				found.brokenLinks = append(found.brokenLinks, name)
 			}
 		}
 	}
 	s.listings[folder] = found
 	return found
+}
+
+func checkDepth(name string) error {
+	if strings.Count(name, "/") > diag.MaxPathDepth {
+		return diag.OverLimit("a path lies more than the limit of %d folders deep", diag.MaxPathDepth)
+	}
+	return nil
 }
 
 // walk visits a folder and those below it, nearest first, until visit returns false.

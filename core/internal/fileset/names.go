@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/meshferry/meshferry/core/internal/base/codepage"
 )
 
 // File systems allow 255 bytes; the rest is room for suffixes and an extension.
@@ -33,27 +35,13 @@ func IsImage(name string) bool { return ImageRank(name) >= 0 }
 // ImageRank is lower for the better of two images that hold the same picture, and -1 for other files.
 func ImageRank(name string) int { return slices.Index(imageExtensions, Extension(name)) }
 
-// asPath gives forward slashes. A name in an unknown encoding gets its other bytes as %XX, so that it stays
-// distinct and still matches where a model spells it the same way.
-func asPath(name string) string {
-	if name = strings.ReplaceAll(name, `\`, "/"); utf8.ValidString(name) {
-		return name
-	}
-	var escaped strings.Builder
-	for _, b := range []byte(name) {
-		if b < utf8.RuneSelf {
-			escaped.WriteByte(b)
-		} else {
-			fmt.Fprintf(&escaped, "%%%02X", b)
-		}
-	}
-	return escaped.String()
-}
+// asPath gives forward slashes, and UTF-8.
+func asPath(name string) string { return codepage.Escape(strings.ReplaceAll(name, `\`, "/")) }
 
 // SafeName makes of any text a single file name that Linux, macOS and Windows all accept.
 func SafeName(name string) string {
 	name = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || r == unicode.ReplacementChar || strings.ContainsRune(`<>:"/\|?*`, r) {
+		if Misleads(r) || r == unicode.ReplacementChar || strings.ContainsRune(`<>:"/\|?*`, r) {
 			return '_'
 		}
 		return r
@@ -65,12 +53,18 @@ func SafeName(name string) string {
 	return name
 }
 
+// Misleads tells the characters that command a terminal, or make text show in another order than it has.
+func Misleads(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
 func isWindowsDevice(name string) bool {
 	device, _, _ := strings.Cut(strings.ToLower(name), ".")
-	if len(device) == 4 && unicode.IsDigit(rune(device[3])) {
-		return device[:3] == "com" || device[:3] == "lpt"
+	device = strings.TrimRight(device, " ")
+	for _, port := range []string{"com", "lpt"} {
+		if number, found := strings.CutPrefix(device, port); found {
+			return utf8.RuneCountInString(number) == 1 && strings.ContainsAny(number, "0123456789¹²³")
+		}
 	}
-	return slices.Contains([]string{"con", "prn", "aux", "nul"}, device)
+	return slices.Contains([]string{"con", "prn", "aux", "nul", "conin$", "conout$"}, device)
 }
 
 // Names hands out names that differ even where letter case does not count. The zero value is ready for use.

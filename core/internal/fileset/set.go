@@ -20,6 +20,8 @@ type File struct {
 	Input string
 	// Err says why a file, folder or zip cannot be read.
 	Err error
+	// IsBrokenLink is set for a link in a folder that leads to no file.
+	IsBrokenLink bool
 }
 
 // Named tells whether the file was an input itself.
@@ -27,28 +29,46 @@ func (f File) Named() bool { return f.Path == f.Input }
 
 // Set is safe for concurrent use.
 type Set struct {
-	files   fs.FS
-	given   []File
-	isGiven map[string]bool
-	base    []string // the folders that all inputs lie in
-	zipped  map[string]zipEntry
-	zips    map[string]bool
+	*contents
+	view
+}
 
-	mutex    sync.Mutex
-	listings map[string]listing
-	indexes  map[string]index // of everything below a folder
-	givenBy  index
-	shares   map[string]Shares // of a folder's images among its models of one kind
+type contents struct {
+	files        fs.FS
+	given        []File
+	isGiven      map[string]bool
+	named        map[string]bool // the inputs
+	givenFolders map[string]bool // all whose files are given
+	base         []string        // the folders that all inputs lie in
+
+	zipEncoding string
+	zipped      map[string]zipEntry
+	zips        map[string]bool
+	mounted     map[string][]File   // by outermost zip
+	isPrivate   bool                // a format's own archive, whose hidden files count
+	illegible   map[string][]string // by outermost zip
+
+	mutex               sync.Mutex
+	listings            map[string]listing
+	links               map[string]string // empty for what is no link
+	roots               map[string]bool   // the folders among the inputs, without links
+	indexBelow, indexIn map[string]*index // by folder
+	givenBy             *index
+	shares              map[string]Shares // of a folder's images among its models of one kind
 }
 
 // New expands the inputs, which are paths of files, folders and zips. No input means the root.
-func New(files fs.FS, inputs ...string) *Set {
-	s := newSet(files)
+func New(files fs.FS, inputs ...string) *Set { return NewWithZipEncoding(files, "", inputs...) }
+
+// NewWithZipEncoding is New for zips whose names are in a legacy encoding.
+func NewWithZipEncoding(files fs.FS, encoding string, inputs ...string) *Set {
+	s := newSet(files, encoding)
 	if len(inputs) == 0 {
 		inputs = []string{"."}
 	}
 	for i, input := range inputs {
 		input, before := path.Clean(input), len(s.given)
+		s.named[input] = true
 		folder := segments(s.addInput(input))
 		for at := before; at < len(s.given); at++ {
 			s.given[at].Input = input
@@ -61,17 +81,23 @@ func New(files fs.FS, inputs ...string) *Set {
 	return s
 }
 
-func newSet(files fs.FS) *Set {
-	return &Set{
-		files: files, isGiven: map[string]bool{},
-		zipped: map[string]zipEntry{}, zips: map[string]bool{},
-		listings: map[string]listing{}, indexes: map[string]index{}, shares: map[string]Shares{},
-	}
+func newSet(files fs.FS, zipEncoding string) *Set {
+	return &Set{contents: &contents{
+		files: files, isGiven: map[string]bool{}, named: map[string]bool{}, givenFolders: map[string]bool{},
+		zipEncoding: zipEncoding, zipped: map[string]zipEntry{}, zips: map[string]bool{},
+		mounted: map[string][]File{}, illegible: map[string][]string{},
+		listings: map[string]listing{}, links: map[string]string{}, shares: map[string]Shares{},
+		indexBelow: map[string]*index{}, indexIn: map[string]*index{},
+	}}
 }
 
 // addInput returns the folder that the input is, or else lies in.
 func (s *Set) addInput(input string) string {
 	info, err := fs.Stat(s.files, input)
+	if err != nil && s.mountAround(input) {
+		s.add(File{Path: input})
+		return path.Dir(input)
+	}
 	if err != nil || !info.IsDir() {
 		s.add(File{Path: input, Err: describe(err)})
 		if s.zips[input] {
@@ -80,8 +106,12 @@ func (s *Set) addInput(input string) string {
 		return path.Dir(input)
 	}
 	s.walk(input, func(folder string, found listing) bool {
+		s.givenFolders[folder] = true
 		if found.err != nil {
 			s.add(File{Path: folder, Err: describe(found.err)})
+		}
+		for _, link := range found.brokenLinks {
+			s.add(File{Path: link, Err: diag.Errorf(diag.CodeMissingFile, "it is a link to a file that does not exist"), IsBrokenLink: true})
 		}
 		for _, file := range found.files {
 			s.add(File{Path: file})
@@ -96,8 +126,13 @@ func (s *Set) add(file File) {
 		return
 	}
 	s.isGiven[file.Path] = true
-	if file.Err == nil && Extension(file.Path) == ".zip" {
-		if file.Err = s.mount(file.Path); file.Err == nil {
+	if file.Err == nil && Extension(file.Path) == ".zip" && s.archiveOf(file.Path) == "" {
+		var entries []File
+		if entries, file.Err = s.mount(file.Path); file.Err == nil {
+			s.givenFolders[file.Path] = true
+			for _, entry := range entries {
+				s.add(entry)
+			}
 			return
 		}
 	}
@@ -131,7 +166,7 @@ func (s *Set) Open(name string) (io.ReadCloser, int64, error) {
 		return nil, 0, describe(err)
 	}
 	if size > diag.MaxFileBytes {
-		return nil, 0, diag.OverLimit("the file has %d MiB, past the limit of 1 GiB for one file", size>>20)
+		return nil, 0, tooLarge(size)
 	}
 	if entry, ok := s.zipped[name]; ok {
 		content, err := entry.open()
@@ -139,6 +174,10 @@ func (s *Set) Open(name string) (io.ReadCloser, int64, error) {
 	}
 	content, err := s.files.Open(name)
 	return content, size, describe(err)
+}
+
+func tooLarge(size int64) error {
+	return diag.OverLimit("the file has %d bytes, and the limit for one file is 1 GiB (%d bytes)", size, diag.MaxFileBytes)
 }
 
 // ReadFile returns all of a file.
@@ -181,15 +220,15 @@ func (s *Set) size(name string) (int64, error) {
 	}
 	// A device or a pipe could be read for ever.
 	if !info.Mode().IsRegular() {
-		return 0, errors.New("it is not a regular file")
+		return 0, diag.Errorf(diag.CodeUnreadable, "cannot be read: it is not a regular file")
 	}
 	return info.Size(), nil
 }
 
 // describe gives a file system's error a code, and drops the path from it, which the caller adds.
 func describe(err error) error {
-	if err == nil {
-		return nil
+	if _, isDescribed := errors.AsType[*diag.Error](err); err == nil || isDescribed {
+		return err
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return diag.Errorf(diag.CodeMissingFile, "there is no such file or folder")

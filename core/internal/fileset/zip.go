@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/flate"
 
@@ -24,7 +26,11 @@ const (
 	encryptedFlag   = 1
 )
 
-type zipEntry struct{ *zip.File }
+type zipEntry struct {
+	*zip.File
+	archive     string // the outermost
+	isIllegible bool
+}
 
 func (e zipEntry) size() int64 { return int64(e.UncompressedSize64) }
 
@@ -41,45 +47,65 @@ func (e zipEntry) open() (io.ReadCloser, error) {
 	return content, describe(err)
 }
 
-// mount adds the files of a zip below the zip's own path.
-func (s *Set) mount(name string) error {
+// mount makes the files of a zip readable below the zip's own path, and returns them.
+func (s *Set) mount(name string) ([]File, error) {
+	if files, known := s.mounted[name]; known {
+		return files, nil
+	}
 	size, err := s.size(name)
 	if err != nil {
-		return describe(err)
+		return nil, describe(err)
 	}
 	if size > diag.MaxFileBytes {
-		return diag.OverLimit("the zip has %d MiB, past the limit of 1 GiB for one file", size>>20)
+		return nil, tooLarge(size)
 	}
 	budget := uint64(diag.MaxUnpackedBytes)
 	entries, err := s.index(name, reopener{s.files, name}, size, &budget)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	var files []File
 	for _, entry := range entries {
 		if Extension(entry) != ".zip" {
-			s.given = append(s.given, File{Path: entry})
-		} else if err := s.mountInner(entry, &budget); err != nil {
-			s.given = append(s.given, File{Path: entry, Err: err})
+			files = append(files, File{Path: entry})
+		} else {
+			files = append(files, s.mountInner(entry, &budget)...)
 		}
 	}
-	return nil
+	s.mounted[name] = files
+	return files, nil
 }
 
 // mountInner opens a zip in a zip, which is how asset stores ship a model's source. Deeper ones stay shut.
-func (s *Set) mountInner(name string, budget *uint64) error {
+func (s *Set) mountInner(name string, budget *uint64) (files []File) {
+	var entries []string
 	data, err := s.ReadFile(name)
-	if err != nil {
-		return err
+	if err == nil {
+		entries, err = s.index(name, bytes.NewReader(data), int64(len(data)), budget)
 	}
-	entries, err := s.index(name, bytes.NewReader(data), int64(len(data)), budget)
+	if err != nil {
+		return []File{{Path: name, Err: err}}
+	}
 	for _, entry := range entries {
 		file := File{Path: entry}
 		if Extension(entry) == ".zip" {
 			file.Err = diag.Unsupported("zips are opened only two deep; unpack it first")
 		}
-		s.given = append(s.given, file)
+		files = append(files, file)
 	}
-	return err
+	return files
+}
+
+// mountAround mounts the zip that a path leads into, and tells whether the path is one of its files.
+func (s *Set) mountAround(name string) bool {
+	parts := segments(name)
+	for end := 1; end < min(len(parts), diag.MaxPathDepth); end++ {
+		if archive := path.Join(parts[:end]...); Extension(archive) == ".zip" && s.exists(archive) {
+			_, err := s.mount(archive)
+			return err == nil && s.archiveOf(name) != ""
+		}
+	}
+	return false
 }
 
 // index records a zip's files and returns their paths. Their sizes come out of the budget.
@@ -91,26 +117,34 @@ func (s *Set) index(name string, content io.ReaderAt, size int64, budget *uint64
 	archive.RegisterDecompressor(zip.Deflate, inflate)
 	for _, file := range archive.File {
 		if file.CompressedSize64 > uint64(size) {
-			return nil, diag.Malformed("the zip is damaged: %q is larger than the zip", file.Name)
+			return nil, diag.Malformed("the zip is damaged: %q is larger than the zip", diag.File(file.Name))
 		}
 		if file.UncompressedSize64 > *budget {
 			return nil, diag.OverLimit("the zip unpacks to more than the limit of 2 GiB")
 		}
 		*budget -= file.UncompressedSize64
+		if err := checkDepth(asPath(entryName(file, s.zipEncoding))); err != nil {
+			return nil, err
+		}
 	}
 
 	s.zips[name] = true
+	outermost := cmp.Or(s.archiveOf(name), name)
 	var entries []string
 	for _, file := range archive.File {
-		inside, ok := entryPath(file)
-		if !ok {
+		stated := entryName(file, s.zipEncoding)
+		inside, ok := entryPath(file, stated)
+		if !ok || !s.isPrivate && slices.ContainsFunc(segments(inside), isClutter) {
 			continue
 		}
 		entry := path.Join(name, inside)
 		if _, repeated := s.zipped[entry]; repeated {
 			entry = fmt.Sprintf("%s~%d%s", strings.TrimSuffix(entry, path.Ext(entry)), len(entries), path.Ext(entry))
 		}
-		s.zipped[entry] = zipEntry{file}
+		s.zipped[entry] = zipEntry{file, outermost, !utf8.ValidString(stated)}
+		if s.zipped[entry].isIllegible {
+			s.illegible[outermost] = append(s.illegible[outermost], inside)
+		}
 		entries = append(entries, entry)
 	}
 	slices.Sort(entries)
@@ -131,14 +165,6 @@ func (s *Set) addToListings(archive, entry string) {
 		found.addFolder(folder)
 		s.listings[path.Dir(folder)] = found
 	}
-}
-
-// entryPath returns a path that cannot lead out of the zip, or false for folders, links and clutter.
-func entryPath(file *zip.File) (string, bool) {
-	name := asPath(file.Name)
-	inside := path.Clean("/" + name)[1:]
-	isFile := inside != "" && !strings.HasSuffix(name, "/") && file.Mode().IsRegular()
-	return inside, isFile && !slices.ContainsFunc(segments(inside), isClutter)
 }
 
 func inflate(packed io.Reader) io.ReadCloser {

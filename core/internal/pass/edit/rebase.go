@@ -148,3 +148,23 @@ func scaleVolumes(s *scene.Scene, scale float64) {
 		}
 	}
 }
+
+// Reach returns the largest finite coordinate of any vertex or node, each in its own space.
+func Reach(s *scene.Scene) (reach float64) {
+	take := func(value float64) {
+		if vmath.Finite(value) {
+			reach = max(reach, math.Abs(value))
+		}
+	}
+	for _, node := range s.Nodes() {
+		for _, value := range node.Translation {
+			take(value)
+		}
+	}
+	for _, g := range s.Geometries() {
+		for _, value := range g.Values(scene.Position, 0) {
+			take(float64(value))
+		}
+	}
+	return reach
+}
