@@ -119,8 +119,8 @@ func (d *decoder) readGroup(g group) {
 			continue
 		}
 		c.numbers = d.readPredicted(c, count, g.order)
-		if c.role == positionRole && c.Components == 3 && c.coding != asOctahedral && d.positions == nil && g.order != nil {
-			d.positions = &positions{g.order, c.numbers}
+		if c.role == positionRole && c.Components == 3 && c.coding != asOctahedral && d.positions == nil && g.order != nil && d.afford(count, 12) {
+			d.positions = positionsOf(g.order, c.numbers)
 		}
 	}
 	for i := range g.columns {

@@ -68,7 +68,7 @@ func (o octahedron) project(direction *vector, flipped bool) (s, t int64) {
 	if length := abs(x) + abs(y) + abs(z); length == 0 {
 		x = r
 	} else {
-		x, y = x*r/length, y*r/length
+		x, y = quotient(x*r, length), quotient(y*r, length)
 		if rest := r - abs(x) - abs(y); z >= 0 {
 			z = rest
 		} else {

@@ -93,11 +93,11 @@ func (w *walker) pop() int32 {
 
 // spiral goes from triangle to triangle, to the right where it can, for one block at most.
 func (w *walker) spiral(c int32) {
-	done, opposite := w.done, w.opposite
+	done, opposite, vertex, border := w.done, w.opposite, w.vertex, w.border
 	for range block {
 		done[c>>2] = true
 		right := opposite[next(c)]
-		if w.meet(c) && !w.border[w.vertex[c]] {
+		if w.meet(c) && !border[vertex[c]] {
 			c = right
 			continue
 		}

@@ -20,14 +20,29 @@ const (
 
 // positions are the quantized positions, which predict UVs and normals.
 type positions struct {
-	order   *order
-	numbers []int32
+	vertex []int32    // by corner
+	xyz    [][3]int32 // by vertex
+}
+
+func positionsOf(o *order, numbers []int32) *positions {
+	p := &positions{o.vertex, make([][3]int32, len(o.valueOf))}
+	for v := 1; v < len(p.xyz); v++ {
+		at := 3 * int(o.valueOf[v])
+		p.xyz[v][0], p.xyz[v][1], p.xyz[v][2] = numbers[at], numbers[at+1], numbers[at+2]
+	}
+	return p
+}
+
+// quotient divides by a positive number. Go's signed 64-bit division is a call in WebAssembly.
+func quotient(n, by int64) int64 {
+	sign := n >> 63
+	return int64(uint64(n^sign-sign)/uint64(by)) ^ sign - sign
 }
 
 type vector [3]int64
 
 func (p *positions) at(c int32) (x, y, z int64) {
-	xyz := p.numbers[3*int(p.order.valueAt(c)):][:3]
+	xyz := &p.xyz[p.vertex[c]]
 	return int64(xyz[0]), int64(xyz[1]), int64(xyz[2])
 }
 
@@ -112,8 +127,11 @@ func (w wrap) afterPrevious(numbers []int32, width int) {
 // across returns the values of the triangle across from a corner, the far one last, if all come before `value`.
 func (o *order) across(c, value int32) (a, b, far int32, known bool) {
 	other := o.opposite[c]
-	a, b, far = o.valueAt(next(other)), o.valueAt(previous(other)), o.valueAt(other)
-	return a, b, far, a < value && b < value && far < value
+	if far = o.valueAt(other); far >= value {
+		return 0, 0, 0, false
+	}
+	a, b = o.valueAt(next(other)), o.valueAt(previous(other))
+	return a, b, far, a < value && b < value
 }
 
 func (w wrap) afterParallelogram(numbers []int32, width int, o *order) {
@@ -213,7 +231,7 @@ func (p *fanPredictor) predict(value int32) {
 		if used == 0 {
 			prediction = numbers[at+k-width]
 		} else if used > 1 {
-			prediction /= used
+			prediction = int32(quotient(int64(prediction), int64(used)))
 		}
 		numbers[at+k], sum[k] = p.correct(prediction, numbers[at+k]), 0
 	}

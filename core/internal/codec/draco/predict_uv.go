@@ -67,14 +67,14 @@ func (p *uvPredictor) predict(value int32) (u, v int64) {
 	tx, ty, tz := p.positions.at(c)
 	tx, ty, tz = tx-x, ty-y, tz-z
 	along := tx*ex + ty*ey + tz*ez
-	tx, ty, tz = tx-ex*along/edge, ty-ey*along/edge, tz-ez*along/edge
+	tx, ty, tz = tx-quotient(ex*along, edge), ty-quotient(ey*along, edge), tz-quotient(ez*along, edge)
 	away := wholeRoot(uint64((tx*tx + ty*ty + tz*tz) * edge))
 	last := len(p.sides) - 1
 	if !p.sides[last] {
 		away = -away
 	}
 	p.sides = p.sides[:last]
-	return (u*edge + du*along + dv*away) / edge, (v*edge + dv*along - du*away) / edge
+	return quotient(u*edge+du*along+dv*away, edge), quotient(v*edge+dv*along-du*away, edge)
 }
 
 // wholeRoot is the square root, rounded down.

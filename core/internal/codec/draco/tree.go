@@ -14,12 +14,13 @@ type tree struct {
 	// Plain bits: the rest of the coordinates of a cell's last points, chosen axes, and which half has more.
 	tails, axes, sides wordBits
 
-	columns []column
-	cells   []cell
-	// For each of the cells, the coordinates of its low corner, and how often it was halved along each axis.
-	corners []uint32
-	halved  []uint8
+	dimensions  int
+	cells       []cell // still to be decoded
+	axesOfCells []extent
+	points      []int32
 }
+
+type extent struct{ start, halved uint32 }
 
 type cell struct{ points, lastAxis int }
 
@@ -47,27 +48,28 @@ func (w *wordBits) ranOut() bool { return w.at > 8*uint64(len(w.data)) }
 
 func (d *decoder) readTree(columns []column) {
 	effort := d.byte()
-	t := tree{depth: d.checked(d.fixed(4)), chooseAxes: effort == 6, columns: columns}
-	dimensions := 0
+	t := tree{depth: d.checked(d.fixed(4)), chooseAxes: effort == 6}
 	for _, c := range columns {
-		dimensions += c.Components
+		t.dimensions += c.Components
 	}
 	if points := d.checked(d.fixed(4)); effort > 6 || t.depth > 32 || points != d.mesh.Points {
 		d.damaged(partAttributes)
 	}
-	// A cell may wait at every level of the tree.
-	if !d.afford(dimensions*t.depth+1, 5*dimensions) {
+	if !d.afford(t.dimensions*t.depth+1, 8*t.dimensions) || !d.afford(d.mesh.Points, 8*t.dimensions) {
 		return
 	}
 	if d.mesh.Points > 0 {
 		t.imbalance = d.readImbalances(effort)
 		t.tails, t.axes, t.sides = d.readWordBits(), d.readWordBits(), d.readWordBits()
-		if d.err != nil || !t.decode(d.mesh.Points, dimensions) {
+		if d.err != nil || !t.decode(d.mesh.Points) {
 			d.damaged(partAttributes)
 		}
 	}
+	first := 0
 	for i := range columns {
-		if c := &columns[i]; c.Type == Float32 {
+		c := &columns[i]
+		c.numbers = t.column(first, c.Components)
+		if first += c.Components; c.Type == Float32 {
 			c.coding = asQuantized
 			d.finish(c, nil)
 		}
@@ -110,84 +112,96 @@ func (in *input) readImbalances(effort int) func(width int) uint32 {
 	}
 }
 
-func (t *tree) decode(points, dimensions int) bool {
-	for i := range t.columns {
-		t.columns[i].numbers = make([]int32, 0, points*t.columns[i].Components)
-	}
-	t.cells, t.corners, t.halved = []cell{{points: points}}, make([]uint32, dimensions), make([]uint8, dimensions)
-	point := make([]uint32, dimensions)
+func (t *tree) decode(points int) bool {
+	// A cell may wait at every level of the tree.
+	t.cells = append(make([]cell, 0, t.dimensions*t.depth+1), cell{points: points})
+	t.axesOfCells = make([]extent, cap(t.cells)*t.dimensions)
+	t.points = make([]int32, 0, points*t.dimensions)
 	for len(t.cells) > 0 {
-		if !t.step(point) || t.tails.ranOut() || t.axes.ranOut() || t.sides.ranOut() {
+		if !t.descend() || t.tails.ranOut() || t.axes.ranOut() || t.sides.ranOut() {
 			return false
 		}
 	}
 	return true
 }
 
-// step halves the last cell, or if that is as small as it gets, replaces it by its points.
-func (t *tree) step(point []uint32) bool {
-	last, dimensions := len(t.cells)-1, len(point)
-	c, corner, halved := t.cells[last], t.corners[last*dimensions:], t.halved[last*dimensions:]
-	axis := t.axisOf(c, halved)
-	if axis >= dimensions {
-		return false
-	}
-	spare := t.depth - int(halved[axis])
-	if spare == 0 || c.points <= 2 {
-		for range c.points {
-			copy(point, corner)
-			for k := 0; k < dimensions && spare > 0; k++ {
-				along := (axis + k) % dimensions
-				point[along] |= t.tails.read(t.depth - int(halved[along]))
-			}
-			t.emit(point)
+// descend halves the last cell, and goes on with its upper half, until that can be replaced by its points.
+func (t *tree) descend() bool {
+	last, dimensions := len(t.cells)-1, t.dimensions
+	c, extents := t.cells[last], t.axesOfCells[last*dimensions:][:dimensions]
+	t.cells = t.cells[:last]
+	for {
+		axis := t.axisOf(c, extents)
+		if axis >= dimensions {
+			return false
 		}
-		t.cells, t.corners, t.halved = t.cells[:last], t.corners[:last*dimensions], t.halved[:last*dimensions]
-		return true
+		spare := t.depth - int(extents[axis].halved)
+		if spare == 0 || c.points <= 2 {
+			t.addPoints(c.points, extents, axis, spare > 0)
+			return true
+		}
+		low := c.points/2 - int(t.imbalance(bits.Len(uint(c.points))-1))
+		if low < 0 {
+			return false
+		}
+		if 2*low != c.points && t.sides.read(1) == 0 {
+			low = c.points - low
+		}
+		extents[axis].halved++
+		if c.lastAxis = axis; low == c.points {
+			continue
+		}
+		if low > 0 {
+			t.cells = append(t.cells, cell{low, axis})
+			upper := t.axesOfCells[len(t.cells)*dimensions:][:dimensions]
+			copy(upper, extents)
+			extents = upper
+		}
+		c.points -= low
+		extents[axis].start |= 1 << uint(spare-1)
 	}
-	low := c.points/2 - int(t.imbalance(bits.Len(uint(c.points))-1))
-	if low < 0 {
-		return false
-	}
-	if 2*low != c.points && t.sides.read(1) == 0 {
-		low = c.points - low
-	}
-	halved[axis]++
-	t.cells[last] = cell{low, axis}
-	if low == c.points {
-		return true
-	}
-	if low > 0 {
-		t.cells, t.corners, t.halved = append(t.cells, cell{}), append(t.corners, corner...), append(t.halved, halved...)
-		last++
-	}
-	t.cells[last] = cell{c.points - low, axis}
-	t.corners[last*dimensions+axis] |= 1 << (spare - 1)
-	return true
 }
 
-func (t *tree) axisOf(c cell, halved []uint8) int {
+func (t *tree) addPoints(count int, extents []extent, axis int, hasTails bool) {
+	for range count {
+		t.points = t.points[:len(t.points)+len(extents)]
+		point := t.points[len(t.points)-len(extents):]
+		for range extents {
+			e := extents[axis]
+			if hasTails {
+				e.start |= t.tails.read(t.depth - int(e.halved))
+			}
+			point[axis] = int32(e.start)
+			if axis++; axis == len(extents) {
+				axis = 0
+			}
+		}
+	}
+}
+
+func (t *tree) axisOf(c cell, extents []extent) int {
 	if !t.chooseAxes {
-		return (c.lastAxis + 1) % len(halved)
+		return (c.lastAxis + 1) % len(extents)
 	}
 	if c.points >= 64 {
 		return int(t.axes.read(4))
 	}
 	longest := 0
-	for axis, times := range halved {
-		if times < halved[longest] {
+	for axis := range extents {
+		if extents[axis].halved < extents[longest].halved {
 			longest = axis
 		}
 	}
 	return longest
 }
 
-func (t *tree) emit(point []uint32) {
-	for i := range t.columns {
-		c := &t.columns[i]
-		for _, coordinate := range point[:c.Components] {
-			c.numbers = append(c.numbers, int32(coordinate))
+// column returns some neighbouring coordinates of every point.
+func (t *tree) column(first, width int) []int32 {
+	numbers := make([]int32, 0, len(t.points)/t.dimensions*width)
+	for at := first; at < len(t.points); at += t.dimensions {
+		for k := range width {
+			numbers = append(numbers, t.points[at+k])
 		}
-		point = point[c.Components:]
 	}
+	return numbers
 }
