@@ -28,6 +28,7 @@ type Chunks struct {
 	start, end int // of what has been read but not returned
 	consumed   int64
 	err        error
+	unended    bool
 }
 
 // NewChunks decodes and reads r.
@@ -67,6 +68,7 @@ func (c *Chunks) last() []byte {
 		return nil
 	}
 	if c.buffer[c.end-1] != '\n' {
+		c.unended = c.buffer[c.end-1] != '\r'
 		c.buffer = append(c.buffer[:c.end], '\n')
 		c.end++
 	}
@@ -78,6 +80,9 @@ func (c *Chunks) take(n int) []byte {
 	c.consumed += int64(n)
 	return c.buffer[:n]
 }
+
+// Unended tells whether the chunk just returned is the last, and the text had no line end after it.
+func (c *Chunks) Unended() bool { return c.unended }
 
 // Consumed counts the bytes returned so far.
 func (c *Chunks) Consumed() int64 { return c.consumed }
