@@ -12,7 +12,7 @@ import (
 )
 
 func (c *conversion) assigner() texture.Assigner {
-	return texture.Assigner{Files: c.files, Choices: c.options.Texture, Log: &c.log}
+	return texture.Assigner{Files: c.files, Choices: c.options.Texture, Referrer: c.model.Sources[0], Log: &c.log}
 }
 
 // spareImages returns the images that were offered for this model, without those that it names itself.
@@ -21,8 +21,12 @@ func (c *conversion) spareImages(used []string) (spare []string) {
 	if !c.options.Combine && c.hasSeveralModels() {
 		return nil
 	}
+	isUsed := map[string]bool{}
+	for _, file := range used {
+		isUsed[file] = true
+	}
 	for _, image := range c.offered() {
-		if !slices.Contains(used, image.Path) && (image.Named() || len(used) == 0) {
+		if !isUsed[image.Path] && (image.Named() || len(used) == 0) {
 			spare = append(spare, image.Path)
 		}
 	}
@@ -34,9 +38,10 @@ func (c *conversion) spareImages(used []string) (spare []string) {
 func (c *conversion) addLooseImages(parts []edit.Part) {
 	var used []string
 	for _, part := range parts {
-		used = append(used, locatedFiles(part.Scene)...)
+		c.interpret(part)
+		used = append(used, namedFiles(part.Scene)...)
 	}
-	spare := c.spareImages(used)
+	spare := c.assigner().Unchosen(c.spareImages(used))
 	shares, homes := fileset.ShareImages(spare, c.model.Sources), map[string]bool{}
 	for _, part := range parts {
 		homes[path.Dir(part.File)] = true
@@ -55,13 +60,58 @@ func (c *conversion) addLooseImages(parts []edit.Part) {
 		if c.readerOf[part.File].name != gltfFormat || len(given)+len(beside) > 0 {
 			edit.EnsureMaterials(s)
 		}
+		c.markColors(part)
 		if hasUVs(s) {
 			c.fill(s, texture.Loose{Files: slices.Concat(beside, given), Chosen: len(given) > 0, Owner: fileset.OwnerName(part.File)})
+			texture.SplitTiles(s, c.files, &c.log)
 		} else if len(s.Meshes()) > 0 {
 			for _, image := range given {
 				c.log.WarnAbout("image-unused", 1, image, "The model has no UVs, so it cannot show {}.")
 			}
 		}
+	}
+	numberMaterials(parts)
+}
+
+// interpret works out what a model's own images mean.
+func (c *conversion) interpret(part edit.Part) {
+	c.log.File = part.File
+	if c.readerOf[part.File].name == gltfFormat {
+		texture.TakeAsStated(part.Scene.Materials())
+	}
+	texture.Interpret(part.Scene.Materials(), &c.log)
+}
+
+// In these formats, vertex colours are how the surface looks. Scanners write them beside a texture of the same.
+var scanFormats = []string{"obj", "ply", "stl"}
+
+func (c *conversion) markColors(part edit.Part) {
+	for _, material := range part.Scene.Materials() {
+		if name := c.readerOf[part.File].name; name == gltfFormat {
+			material.VertexColors = scene.ColorsTint
+		} else if slices.Contains(scanFormats, name) {
+			material.VertexColors = scene.ColorsScanned
+		}
+	}
+}
+
+// numberMaterials gives each the number that the texture option knows it by: its place in a file that numbers
+// them, or else in the output, counting on from part to part.
+func numberMaterials(parts []edit.Part) {
+	before := 0
+	for _, part := range parts {
+		materials, last := part.Scene.Materials(), 0
+		for _, material := range materials {
+			last = max(last, material.Number)
+		}
+		for _, material := range materials {
+			if material.Number == 0 {
+				last++
+				material.Number = last
+			}
+			material.Number += before
+		}
+		before += last
 	}
 }
 
@@ -83,7 +133,7 @@ func (c *conversion) fill(s *scene.Scene, loose texture.Loose) {
 		for i, material := range materials {
 			names[i] = fileset.SafeName(material.Name) + ".material"
 		}
-		shares, isTextured := fileset.ShareImages(loose.Files, names), len(locatedFiles(s)) > 0
+		shares, isTextured := fileset.ShareImages(loose.Files, names), len(namedFiles(s)) > 0
 		for i, name := range names {
 			c.assigner().Fill(materials[i:i+1], texture.Loose{Files: shares.Own(name), Chosen: loose.Chosen, Owner: fileset.OwnerName(name)})
 		}
@@ -94,12 +144,10 @@ func (c *conversion) fill(s *scene.Scene, loose texture.Loose) {
 	c.assigner().Fill(materials, loose)
 }
 
-// locatedFiles lists the files of the images that a model has; an embedded one gives "".
-func locatedFiles(s *scene.Scene) (files []string) {
+// namedFiles lists the files of the images that a model names; one that is embedded or missing gives "".
+func namedFiles(s *scene.Scene) (files []string) {
 	for _, image := range s.Images() {
-		if image.File != "" || len(image.Data) > 0 {
-			files = append(files, image.File)
-		}
+		files = append(files, image.File)
 	}
 	return files
 }
@@ -110,12 +158,24 @@ func hasUVs(s *scene.Scene) bool {
 
 func (c *conversion) applyTextureOption(s *scene.Scene) error {
 	edit.EnsureMaterials(s)
-	return c.assigner().Apply(s.Materials(), c.model.Sources[0])
+	return c.assigner().Apply(s.Materials())
 }
 
-func (c *conversion) bakeTextures(s *scene.Scene) {
-	texture.TurnBlockImages(c.fromOpenGL, c.files)
+func (c *conversion) bakeImages(s *scene.Scene) error {
+	isGLTF := c.writer.container != nil
+	if len(c.options.Texture) > 0 {
+		texture.SplitTiles(s, c.files, &c.log)
+	}
+	if c.options.FlipV != "no" {
+		texture.TurnBlockImages(c.fromOpenGL, c.files, &c.log)
+	}
 	c.log.Stage(readingEnds, texturesEnd)
-	texture.Bake(s, c.files, c.options.MaxTextureSize, &c.log)
+	err := texture.Target{MaxSize: c.options.MaxTextureSize, Extended: isGLTF}.Bake(s, c.files, &c.log)
+	if isGLTF {
+		texture.SettleColors(s, &c.log)
+	}
 	c.log.Stage(texturesEnd, 1)
+	return err
 }
+
+func (c *conversion) bakeTextures(s *scene.Scene) { _ = c.bakeImages(s) }

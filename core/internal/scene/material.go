@@ -18,6 +18,9 @@ type Material struct {
 	AlphaCutoff       float64
 	DoubleSided       bool
 	Textures          [SlotCount]*Texture
+	VertexColors      ColorUse
+	// Number is 1 + the material's place in a file that numbers them, and otherwise 0.
+	Number int
 	// Extensions holds glTF material extensions by name. A value is JSON data or a *Texture.
 	Extensions map[string]map[string]any
 	Extras     any
@@ -48,6 +51,48 @@ func (m *Material) AllTextures() []*Texture {
 	}
 	return textures
 }
+
+// Clone returns a copy that shares only images and JSON data with the material.
+func (m *Material) Clone() *Material {
+	clone := *m
+	for slot, texture := range m.Textures {
+		clone.Textures[slot] = texture.clone()
+	}
+	clone.Extensions = maps.Clone(m.Extensions)
+	for name, members := range m.Extensions {
+		clone.Extensions[name] = maps.Clone(members)
+		for key, member := range members {
+			if texture, ok := member.(*Texture); ok {
+				clone.Extensions[name][key] = texture.clone()
+			}
+		}
+	}
+	return &clone
+}
+
+func (t *Texture) clone() *Texture {
+	if t == nil {
+		return nil
+	}
+	clone := *t
+	if t.Transform != nil {
+		clone.Transform = new(*t.Transform)
+	}
+	return &clone
+}
+
+// ColorUse is what vertex colours are for. glTF always multiplies the base colour by them.
+type ColorUse int
+
+// The uses.
+const (
+	// ColorsUnknown may be a tint, or a mask that only some shader understands.
+	ColorsUnknown ColorUse = iota
+	// ColorsTint multiply, because the file says so.
+	ColorsTint
+	// ColorsScanned are the surface's own colours and opacity, which a texture repeats.
+	ColorsScanned
+)
 
 // AlphaMode is how alpha is rendered.
 type AlphaMode int
@@ -95,7 +140,32 @@ type Texture struct {
 	Invert bool
 	// MayBeHeight marks a bump map in the NormalSlot, which its pixels show to hold normals or heights.
 	MayBeHeight bool
+	// Channel holds the value, in a slot that takes a single one.
+	Channel ImageChannel
+	// Gain, unless it is 0, multiplies that value before Invert.
+	Gain float64
+	// FlipRed and FlipGreen invert an axis of a normal map. DirectX's kind needs FlipGreen.
+	FlipRed, FlipGreen bool
+	// Exact says that the image means just what glTF defines for its slot, so that nothing is concluded from
+	// its name or its pixels.
+	Exact bool
+	// Fallback, if set, replaces the slot's factor when the image cannot be had. A single value is the first.
+	Fallback *[3]float64
 }
+
+// ImageChannel is the part of a pixel that holds a map's value.
+type ImageChannel int
+
+// The channels.
+const (
+	// AnyChannel leaves it to the image: its brightness, or for opacity its alpha if it has one.
+	AnyChannel ImageChannel = iota
+	RedChannel
+	GreenChannel
+	BlueChannel
+	AlphaChannel
+	GrayChannel
+)
 
 // Sampler holds glTF's sampler constants. Zero is the default: repeat, and the viewer's filter.
 type Sampler struct{ WrapU, WrapV, MinFilter, MagFilter int }

@@ -9,7 +9,8 @@ import (
 )
 
 // Surface fills in a material as authoring programs describe one: a map replaces the value that it is
-// connected to, where in glTF it multiplies it. Any map may be nil. Colours are linear.
+// connected to, where in glTF it multiplies it. Any map may be nil, and the value stands in for one
+// whose image is missing. Colours are linear.
 type Surface struct{ *scene.Material }
 
 // New returns a white, opaque surface that is not metallic.
@@ -24,6 +25,10 @@ func Mean(color vmath.Vec3) float64 { return (color[0] + color[1] + color[2]) / 
 // SetBaseColor takes a colour or its map, and a weight that multiplies either.
 func (s Surface) SetBaseColor(color vmath.Vec3, weight float64, colors *scene.Texture) {
 	if s.Textures[scene.BaseColorSlot] = colors; colors != nil {
+		// Black is what Maya leaves in a colour that has a map.
+		if color != (vmath.Vec3{}) {
+			colors.Fallback = &[3]float64{Unit(color[0] * weight), Unit(color[1] * weight), Unit(color[2] * weight)}
+		}
 		color = vmath.One
 	}
 	for i := range color {
@@ -64,6 +69,7 @@ func (s Surface) SetGlossiness(gloss float64, glosses *scene.Texture) {
 // share fills a slot, and returns the factor that goes with it.
 func (s Surface) share(slot scene.Slot, value float64, values *scene.Texture) float64 {
 	if s.Textures[slot] = values; values != nil {
+		values.Fallback = &[3]float64{Unit(value)}
 		return 1
 	}
 	return Unit(value)

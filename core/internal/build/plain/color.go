@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/meshferry/meshferry/core/internal/diag"
-	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -91,24 +89,5 @@ func Drop(g *scene.Geometry, semantic scene.Semantic) {
 func DropWhite(g *scene.Geometry) {
 	if !slices.ContainsFunc(g.Values(scene.Color, 0), func(value float32) bool { return value != 1 }) {
 		Drop(g, scene.Color)
-	}
-}
-
-// SettleColors keeps vertex colours from darkening a texture. Scanners store the same colours both ways
-// and show one or the other, whereas glTF multiplies them.
-func SettleColors(p *scene.Primitive, name string, files *fileset.Set, log *diag.Log) {
-	DropWhite(p.Geometry)
-	colors := p.Stream(scene.Color, 0)
-	if colors == nil || p.Material == nil || p.Sets(scene.TexCoord) == 0 {
-		return
-	}
-	texture := p.Material.Textures[scene.BaseColorSlot]
-	if texture == nil {
-		return
-	}
-	if _, found := files.Find(texture.Image.Referrer, texture.Image.Paths...); found {
-		colors.Semantic, colors.Name = scene.Custom, "_COLOR"
-		log.WarnAbout("colors-under-texture", 1, name, "The vertex colours of {} would darken the texture, so they "+
-			"are kept in the attribute _COLOR, which viewers ignore. Convert without the image to show them instead.")
 	}
 }

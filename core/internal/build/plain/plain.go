@@ -3,10 +3,8 @@ package plain
 
 import (
 	"bytes"
-	"math"
 	"strings"
 
-	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
@@ -49,26 +47,6 @@ func Build(polygons *mesh.Polygons, log *diag.Log) ([]mesh.Part, error) {
 		log.Note("unused-vertices", "Vertices that belong to no face or line were left out: %d of %d.", unused, len(used))
 	}
 	return parts, nil
-}
-
-// LocalOrigin returns the point to measure a model's positions from, given its first vertex. That is zero,
-// except for map coordinates, whose fractions a float32 would lose.
-func LocalOrigin(first vmath.Vec3, log *diag.Log) vmath.Vec3 {
-	const far, beyondEarth, noticeable = 1e5, 1e8, 1e-4
-	var origin vmath.Vec3
-	loses := false
-	for axis, value := range first {
-		if distance := math.Abs(value); distance >= far && distance < beyondEarth {
-			origin[axis] = math.Round(value)
-			loses = loses || math.Abs(float64(float32(value))-value) > noticeable
-		}
-	}
-	if !loses {
-		return vmath.Vec3{}
-	}
-	log.Note("local-origin", "The model lies far from the origin. To keep its precision, its vertices are "+
-		"measured from (%.0f, %.0f, %.0f), where its node was placed.", origin[0], origin[1], origin[2])
-	return origin
 }
 
 // Room returns the slice with capacity for n more items. It doubles, because memory is never returned in

@@ -3,7 +3,9 @@ package raster
 import (
 	"encoding/binary"
 	"fmt"
+	"image"
 	"math"
+	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/woozymasta/bcn"
@@ -19,93 +21,27 @@ const (
 	ddsHasAlpha  = 0x1
 	ddsOnlyAlpha = 0x2
 	ddsFourCC    = 0x4
+	ddsPalette   = 0x20
+	ddsRGB       = 0x40
+	ddsYUV       = 0x200
 	ddsLuminance = 0x20000
 	ddsSigned    = 0x80000
 	ddsCubeMap   = 0x200
 	ddsVolume    = 0x200000
 )
 
-// A ddsFormat has one of: a block format, a bit layout, or floating-point channels.
-type ddsFormat struct {
-	block      bcn.Format
-	blockBytes int
-	layout     *bitLayout
-	floats     int // channels
-	floatBytes int
-}
-
-func blocks(format bcn.Format, size int) ddsFormat { return ddsFormat{block: format, blockBytes: size} }
-
-func masked(size int, r, g, b, a uint64) ddsFormat {
-	return ddsFormat{layout: newBitLayout(size, [4]uint64{r, g, b, a})}
-}
-
-func signed(f ddsFormat) ddsFormat {
-	f.layout.signed = true
-	return f
-}
-
-// dxgiFormat knows a DXGI_FORMAT by number. Typeless and sRGB forms are stored like the UNORM one.
-func dxgiFormat(number uint32) (ddsFormat, bool) {
-	for _, known := range []struct {
-		first, last uint32
-		format      ddsFormat
-	}{
-		{1, 2, ddsFormat{floats: 4, floatBytes: 4}},
-		{5, 6, ddsFormat{floats: 3, floatBytes: 4}},
-		{9, 10, ddsFormat{floats: 4, floatBytes: 2}},
-		{11, 11, masked(8, 0xffff, 0xffff<<16, 0xffff<<32, 0xffff<<48)},
-		{15, 16, ddsFormat{floats: 2, floatBytes: 4}},
-		{23, 24, masked(4, 0x3ff, 0x3ff<<10, 0x3ff<<20, 3<<30)},
-		{27, 30, masked(4, 0xff, 0xff00, 0xff0000, 0xff000000)},
-		{31, 31, signed(masked(4, 0xff, 0xff00, 0xff0000, 0xff000000))},
-		{33, 34, ddsFormat{floats: 2, floatBytes: 2}},
-		{35, 35, masked(4, 0xffff, 0xffff0000, 0, 0)},
-		{37, 37, signed(masked(4, 0xffff, 0xffff0000, 0, 0))},
-		{39, 41, ddsFormat{floats: 1, floatBytes: 4}},
-		{48, 50, masked(2, 0xff, 0xff00, 0, 0)},
-		{51, 51, signed(masked(2, 0xff, 0xff00, 0, 0))},
-		{53, 54, ddsFormat{floats: 1, floatBytes: 2}},
-		{55, 56, masked(2, 0xffff, 0xffff, 0xffff, 0)},
-		{60, 62, masked(1, 0xff, 0xff, 0xff, 0)},
-		{65, 65, masked(1, 0, 0, 0, 0xff)},
-		{70, 72, blocks(bcn.FormatBC1, 8)},
-		{73, 75, blocks(bcn.FormatBC2, 16)},
-		{76, 78, blocks(bcn.FormatBC3, 16)},
-		{79, 80, blocks(bcn.FormatBC4, 8)},
-		{81, 81, blocks(bcn.FormatBC4S, 8)},
-		{82, 83, blocks(bcn.FormatBC5, 16)},
-		{84, 84, blocks(bcn.FormatBC5S, 16)},
-		{85, 85, masked(2, 0xf800, 0x07e0, 0x001f, 0)},
-		{86, 86, masked(2, 0x7c00, 0x03e0, 0x001f, 0x8000)},
-		{87, 87, masked(4, 0xff0000, 0xff00, 0xff, 0xff000000)},
-		{88, 88, masked(4, 0xff0000, 0xff00, 0xff, 0)},
-		{90, 91, masked(4, 0xff0000, 0xff00, 0xff, 0xff000000)},
-		{92, 93, masked(4, 0xff0000, 0xff00, 0xff, 0)},
-		{94, 95, blocks(bcn.FormatBC6HU, 16)},
-		{96, 96, blocks(bcn.FormatBC6HS, 16)},
-		{97, 99, blocks(bcn.FormatBC7, 16)},
-		{115, 115, masked(2, 0x0f00, 0x00f0, 0x000f, 0xf000)},
-	} {
-		if known.first <= number && number <= known.last {
-			return known.format, true
-		}
-	}
-	return ddsFormat{}, false
-}
-
-// The DXGI numbers of the older four-character codes, among which some D3DFORMAT numbers stand.
-var dxgiByFourCC = map[string]uint32{
-	"DXT1": 71, "DXT2": 74, "DXT3": 74, "DXT4": 77, "DXT5": 77,
-	"ATI1": 80, "BC4U": 80, "BC4S": 81, "ATI2": 83, "BC5U": 83, "BC5S": 84,
-	"\x24\x00\x00\x00": 11, "\x6f\x00\x00\x00": 54, "\x70\x00\x00\x00": 34, "\x71\x00\x00\x00": 10,
-	"\x72\x00\x00\x00": 41, "\x73\x00\x00\x00": 16, "\x74\x00\x00\x00": 2,
-}
+// The modes of alpha in a DX10 header, other than plain transparency.
+const (
+	ddsPremultiplied = 2
+	ddsOpaque        = 3
+)
 
 type ddsFile struct {
 	ddsFormat
 	width, height int
 	layered       bool
+	alphaMode     uint32
+	palette       []byte
 	pixels        []byte
 }
 
@@ -117,6 +53,13 @@ func readDDSHeader(data []byte) (f ddsFile, err error) {
 	f.height, f.width, f.layered = int(word(12)), int(word(16)), word(112)&(ddsCubeMap|ddsVolume) != 0
 	f.pixels = data[ddsHeaderSize:]
 	flags, fourCC := word(80), string(data[84:88])
+	if fourCC == "DXT2" || fourCC == "DXT4" {
+		f.alphaMode = ddsPremultiplied
+	}
+	if flags&(ddsFourCC|ddsPalette) == ddsPalette {
+		err = f.readPalette(word(88), flags&ddsHasAlpha != 0)
+		return f, err
+	}
 	if flags&ddsFourCC == 0 {
 		f.ddsFormat, err = legacyFormat(flags, word(88), [4]uint32{word(92), word(96), word(100), word(104)})
 		return f, err
@@ -128,7 +71,7 @@ func readDDSHeader(data []byte) (f ddsFile, err error) {
 			return f, errCutShort
 		}
 		number, f.pixels, f.layered = word(ddsHeaderSize), f.pixels[dx10Size:], f.layered || word(ddsHeaderSize+12) > 1
-		name = fmt.Sprintf("DXGI %d", number)
+		name, f.alphaMode = fmt.Sprintf("DXGI %d", number), word(ddsHeaderSize+16)&7
 	}
 	var known bool
 	if f.ddsFormat, known = dxgiFormat(number); !known {
@@ -137,19 +80,28 @@ func readDDSHeader(data []byte) (f ddsFile, err error) {
 	return f, nil
 }
 
-func legacyFormat(flags, bits uint32, masks [4]uint32) (ddsFormat, error) {
-	if bits == 0 || bits > 32 || bits%8 != 0 {
-		return ddsFormat{}, diag.Unsupported("a DDS with %d bits per pixel is not supported", bits)
+// readPalette takes the 256 colours that come before indices of 8 bits, each perhaps with 8 bits of alpha.
+func (f *ddsFile) readPalette(bits uint32, hasAlpha bool) error {
+	const size = 256 * 4
+	if bits != 8 && bits != 16 {
+		return diag.Unsupported("a DDS with %d bits per pixel is not supported", bits)
 	}
-	if flags&ddsLuminance != 0 || masks[1]|masks[2] == 0 {
-		masks[1], masks[2] = masks[0], masks[0]
+	if len(f.pixels) < size {
+		return errCutShort
 	}
-	if flags&(ddsHasAlpha|ddsOnlyAlpha) == 0 {
-		masks[3] = 0
+	f.ddsFormat, f.palette, f.pixels = masked(int(bits/8), 0, 0, 0, 0), slices.Clone(f.pixels[:size]), f.pixels[size:]
+	if fillUnusedAlpha(f.palette); bits == 16 && !hasAlpha {
+		f.alphaMode = ddsOpaque
 	}
-	format := masked(int(bits/8), uint64(masks[0]), uint64(masks[1]), uint64(masks[2]), uint64(masks[3]))
-	format.layout.signed = flags&ddsSigned != 0
-	return format, nil
+	return nil
+}
+
+func (f *ddsFile) lookUp(dst, stored []byte) {
+	for size := f.layout.size; len(stored) >= size; dst, stored = dst[4:], stored[size:] {
+		if copy(dst, f.palette[int(stored[0])*4:][:4]); size == 2 {
+			dst[3] = stored[1]
+		}
+	}
 }
 
 // IsBlockCompressed tells whether data is a DDS in one of the BC formats.
@@ -158,7 +110,7 @@ func IsBlockCompressed(data []byte) bool {
 	return hasPrefix(data, ddsSignature) && err == nil && f.blockBytes > 0
 }
 
-func decodeDDS(data []byte, use Use) (*Picture, error) {
+func decodeDDS(data []byte, use Use, budget *Budget) (*Picture, error) {
 	f, err := readDDSHeader(data)
 	if err != nil {
 		return nil, err
@@ -177,22 +129,51 @@ func decodeDDS(data []byte, use Use) (*Picture, error) {
 	}
 	f.pixels = f.pixels[:rows*rowBytes]
 
+	if err := budget.Spend(f.width, f.height); err != nil {
+		return nil, err
+	}
+
 	picture, err := f.decode(rowBytes, use)
-	if err == nil && f.layered {
+	if err != nil {
+		return nil, err
+	}
+	f.settleAlpha(picture.NRGBA)
+	if f.layered {
 		picture.Losses = append(picture.Losses, "only the first face or layer is kept")
 	}
-	return picture, err
+	return picture, nil
+}
+
+func (f *ddsFile) settleAlpha(pixels *image.NRGBA) {
+	if f.alphaMode != ddsPremultiplied && f.alphaMode != ddsOpaque || f.floats > 0 && f.alphaMode != ddsOpaque {
+		return
+	}
+	for pixel := range slices.Chunk(pixels.Pix, 4) {
+		if alpha := int(pixel[3]); f.alphaMode == ddsOpaque {
+			pixel[3] = 255
+		} else if alpha > 0 && alpha < 255 {
+			for i, value := range pixel[:3] {
+				pixel[i] = byte(min(255, (int(value)*255+alpha/2)/alpha))
+			}
+		}
+	}
 }
 
 func (f *ddsFile) decode(rowBytes int, use Use) (*Picture, error) {
 	switch {
 	case f.layout != nil:
-		pixels := newPixels(f.width, f.height)
+		pixels, expand := newPixels(f.width, f.height), f.layout.expand
+		if f.palette != nil {
+			expand = f.lookUp
+		}
 		for y := range f.height {
-			f.layout.expand(Row(pixels, y), f.pixels[y*rowBytes:][:rowBytes])
+			expand(Row(pixels, y), f.pixels[y*rowBytes:][:rowBytes])
 		}
 		return &Picture{NRGBA: pixels}, nil
 	case f.floats > 0:
+		if f.alphaMode == ddsPremultiplied {
+			return fromFloats(f.width, f.height, use, straightened(f.floatAt)), nil
+		}
 		return fromFloats(f.width, f.height, use, f.floatAt), nil
 	case f.block == bcn.FormatBC6HU || f.block == bcn.FormatBC6HS:
 		halves, err := bcn.DecodeBC6H(f.pixels, f.width, f.height, f.block == bcn.FormatBC6HS)

@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"golang.org/x/image/bmp"
-	"golang.org/x/image/tiff"
 	"golang.org/x/image/webp"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -36,7 +35,7 @@ type Picture struct {
 
 type format struct {
 	signatures []string
-	decode     func(data []byte, use Use) (*Picture, error)
+	decode     func(data []byte, use Use, budget *Budget) (*Picture, error)
 }
 
 const (
@@ -54,7 +53,7 @@ var formats = []format{
 	{[]string{jpegSignature}, byLibrary(jpeg.DecodeConfig, jpeg.Decode, 512)},
 	{[]string{"GIF8"}, byLibrary(gif.DecodeConfig, gif.Decode, maxPixelsPerByte)},
 	{[]string{"BM"}, byLibrary(bmp.DecodeConfig, bmp.Decode, 8)},
-	{[]string{"II*\x00", "MM\x00*"}, byLibrary(tiff.DecodeConfig, tiff.Decode, maxPixelsPerByte)},
+	{[]string{"II*\x00", "MM\x00*"}, decodeTIFF},
 	{[]string{"RIFF"}, byLibrary(webp.DecodeConfig, decodeWebP, maxPixelsPerByte)},
 	{[]string{ddsSignature}, decodeDDS},
 	{[]string{"\x76\x2f\x31\x01"}, decodeEXR},
@@ -65,20 +64,26 @@ var errCutShort = diag.Malformed("the image is cut short")
 
 // Decode reads an image of any format, which it tells from the content.
 func Decode(data []byte, use Use) (*Picture, error) {
+	var budget Budget
+	budget.Earn(len(data))
+	return budget.Decode(data, use)
+}
+
+// Decode is the function of that name for one image of several.
+func (b *Budget) Decode(data []byte, use Use) (*Picture, error) {
 	for _, f := range formats {
 		if slices.ContainsFunc(f.signatures, func(signature string) bool { return hasPrefix(data, signature) }) {
-			return f.decode(data, use)
+			return f.decode(Mend(data), use, b)
 		}
 	}
 	if isTGA(data) {
-		return decodeTGA(data)
+		return decodeTGA(data, b)
 	}
 	return nil, diag.Unsupported("it is not a PNG, JPEG, TGA, BMP, GIF, TIFF, WebP, DDS, EXR or HDR image")
 }
 
 func hasPrefix(data []byte, prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
 
-// checkSize refuses a size before anything is allocated for it.
 func checkSize(width, height int, mostPixels int64) error {
 	switch {
 	case width <= 0 || height <= 0:
@@ -93,14 +98,14 @@ func checkSize(width, height int, mostPixels int64) error {
 
 func byLibrary(
 	readHeader func(io.Reader) (image.Config, error), read func(io.Reader) (image.Image, error), pixelsPerByte int64,
-) func([]byte, Use) (*Picture, error) {
-	return func(data []byte, _ Use) (picture *Picture, err error) {
+) func([]byte, Use, *Budget) (*Picture, error) {
+	return func(data []byte, _ Use, budget *Budget) (picture *Picture, err error) {
 		defer refuseOnPanic(&err)
 		header, err := readHeader(bytes.NewReader(data))
 		if err != nil {
 			return nil, err
 		}
-		if err := checkSize(header.Width, header.Height, max(freePixels, pixelsPerByte*int64(len(data)))); err != nil {
+		if err := budget.admit(header.Width, header.Height, max(freePixels, pixelsPerByte*int64(len(data)))); err != nil {
 			return nil, err
 		}
 		decoded, err := read(bytes.NewReader(data))

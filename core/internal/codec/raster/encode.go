@@ -17,13 +17,34 @@ const (
 	jpegQuality = 92
 	pngRGB      = 2
 	pngRGBA     = 6
-	pngFilterUp = 2
+	pngGray     = 0
+)
+
+// The filters of a PNG's rows.
+const (
+	pngFilterNone = iota
+	pngFilterSub
+	pngFilterUp
+	pngFilterAverage
+	pngFilterPaeth
 )
 
 // EncodeJPEG is for a JPEG that had to be changed, and would be many times larger as a PNG.
-func EncodeJPEG(pixels *image.NRGBA) []byte {
+func EncodeJPEG(pixels *image.NRGBA) []byte { return encodeJPEG(pixels, jpegQuality) }
+
+// EncodeJPEGWithin lowers the quality, down to a fair one, while the file has more bytes than its original had.
+func EncodeJPEGWithin(pixels *image.NRGBA, size int) []byte {
+	const step, fair = 11, 70
+	file := EncodeJPEG(pixels)
+	for quality := jpegQuality - step; quality >= fair && len(file) > size; quality -= step {
+		file = encodeJPEG(pixels, quality)
+	}
+	return file
+}
+
+func encodeJPEG(pixels *image.NRGBA, quality int) []byte {
 	var file bytes.Buffer
-	_ = jpeg.Encode(&file, (*image.RGBA)(pixels), &jpeg.Options{Quality: jpegQuality}) // A buffer takes every write.
+	_ = jpeg.Encode(&file, (*image.RGBA)(pixels), &jpeg.Options{Quality: quality}) // A buffer takes every write.
 	return file.Bytes()
 }
 
@@ -95,6 +116,7 @@ func isOpaqueRow(row []byte) bool {
 // Portable returns a PNG or JPEG as it is, and any other image as a PNG.
 func Portable(data []byte) ([]byte, string, error) {
 	if mime := MIME(data); mime == PNG || mime == JPEG {
+		data = Mend(data)
 		_, _, err := Inspect(data)
 		return data, mime, err
 	}

@@ -85,3 +85,44 @@ func count(condition bool) int {
 	}
 	return 0
 }
+
+// straightened undoes the multiplication of colours by alpha.
+func straightened(at func(x, y int) [4]float32) func(x, y int) [4]float32 {
+	return func(x, y int) [4]float32 {
+		p := at(x, y)
+		if alpha := p[3]; alpha > 0 && alpha < 1 {
+			p[0], p[1], p[2] = p[0]/alpha, p[1]/alpha, p[2]/alpha
+		}
+		return p
+	}
+}
+
+// looksPremultiplied tells whether hardly a colour is brighter than its alpha would leave it.
+func looksPremultiplied(width, height int, at func(x, y int) [4]float32) bool {
+	const grid = 32
+	partial, brighter := 0, 0
+	for i := range grid * grid {
+		if p := at(i%grid*width/grid, i/grid*height/grid); p[3] > 0 && p[3] < 1 {
+			partial, brighter = partial+1, brighter+count(max(p[0], p[1], p[2]) > p[3]*1.01)
+		}
+	}
+	return brighter*20 <= partial && !(partial > 0 && holdsBytes(width, height, at))
+}
+
+// Linear returns the light that each sRGB byte stands for, in the steps that SRGB takes.
+var Linear = sync.OnceValue(func() *[256]uint16 {
+	var first, last, linear [256]uint16
+	for step, encoded := range srgbOf() {
+		if last[encoded] = uint16(step); first[encoded] == 0 {
+			first[encoded] = uint16(step)
+		}
+	}
+	for encoded := 1; encoded < 255; encoded++ {
+		linear[encoded] = (first[encoded] + last[encoded]) / 2
+	}
+	linear[255] = srgbSteps
+	return &linear
+})
+
+// SRGB returns the byte for each step of linear light.
+func SRGB() []byte { return srgbOf() }

@@ -10,7 +10,7 @@ import (
 )
 
 // decodeHDR reads Radiance's format: three mantissas and a shared exponent per pixel.
-func decodeHDR(data []byte, use Use) (*Picture, error) {
+func decodeHDR(data []byte, use Use, budget *Budget) (*Picture, error) {
 	_, rest, _ := bytes.Cut(data, []byte("\n\n"))
 	line, rest, _ := bytes.Cut(rest, []byte("\n"))
 	fields := strings.Fields(string(line[:min(len(line), 40)]))
@@ -19,7 +19,7 @@ func decodeHDR(data []byte, use Use) (*Picture, error) {
 	}
 	height, _ := strconv.Atoi(fields[1])
 	width, _ := strconv.Atoi(fields[3])
-	if err := checkSize(width, height, 16*int64(len(rest))); err != nil {
+	if err := budget.admit(width, height, 16*int64(len(rest))); err != nil {
 		return nil, err
 	}
 

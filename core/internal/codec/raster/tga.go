@@ -49,7 +49,7 @@ type tgaReader struct {
 	repeating bool
 }
 
-func decodeTGA(data []byte) (*Picture, error) {
+func decodeTGA(data []byte, budget *Budget) (*Picture, error) {
 	word := func(at int) int { return int(binary.LittleEndian.Uint16(data[at:])) }
 	width, height, descriptor := word(12), word(14), data[17]
 	entrySize := (int(data[7]) + 7) / 8
@@ -63,7 +63,7 @@ func decodeTGA(data []byte) (*Picture, error) {
 	if r.hasRuns {
 		mostPixels *= 128
 	}
-	if err := checkSize(width, height, mostPixels); err != nil {
+	if err := budget.admit(width, height, mostPixels); err != nil {
 		return nil, err
 	}
 

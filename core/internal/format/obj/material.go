@@ -53,6 +53,9 @@ func (m *materials) convert(d *definition) *scene.Material {
 	if color, stated := d.values["kd"]; stated && (!textured(scene.BaseColorSlot) || !isGrey(color)) {
 		s.BaseColor = [4]float64{material.Unit(color[0]), material.Unit(color[1]), material.Unit(color[2]), 1}
 	}
+	if color := d.values["kd"]; textured(scene.BaseColorSlot) && color != (vmath.Vec3{}) {
+		s.Textures[scene.BaseColorSlot].Fallback = &[3]float64{material.Unit(color[0]), material.Unit(color[1]), material.Unit(color[2])}
+	}
 	s.BaseColor[3] = m.opacity(d, textured(scene.OpacitySlot))
 	for i, value := range d.values["ke"] {
 		s.Emissive[i] = max(value, 0)
@@ -60,13 +63,8 @@ func (m *materials) convert(d *definition) *scene.Material {
 	if textured(scene.EmissiveSlot) && s.Emissive == [3]float64{} {
 		s.Emissive = vmath.One
 	}
-	s.Roughness, s.Metallic = d.roughness(), d.metallic()
-	if textured(scene.RoughnessSlot) {
-		s.Roughness = 1
-	}
-	if textured(scene.MetallicSlot) {
-		s.Metallic = 1
-	}
+	s.SetRoughness(d.roughness(), s.Textures[scene.RoughnessSlot])
+	s.SetMetallic(d.metallic(), s.Textures[scene.MetallicSlot])
 	d.addLayers(s)
 	if anisotropy, _ := d.number("aniso"); anisotropy != 0 {
 		m.log.WarnAbout("mtl-anisotropy-dropped", 1, d.name, "The anisotropy of {} was left out, as MTL gives it no direction.")
@@ -149,6 +147,9 @@ func (m *materials) addTextures(s *scene.Material, d *definition) {
 		texture := statement.texture(m.image(d.library, statement.file))
 		texture.Invert, texture.MayBeHeight = use.invert, use.mayBeHeight
 		s.Textures[use.slot] = texture
+		if use.slot == scene.BaseColorSlot || use.slot == scene.EmissiveSlot || use.slot == scene.NormalSlot {
+			statement.ignoreChannel(texture)
+		}
 		if use.slot == scene.NormalSlot {
 			s.NormalScale = statement.bumpScale
 		}

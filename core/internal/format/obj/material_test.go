@@ -127,13 +127,3 @@ func TestMaterialsThatAreNotDefined(t *testing.T) {
 	s, _ = format.Read(t, "mtllib model.mtl\n"+square+"f 1 2 3\n", "model.mtl", "newmtl only")
 	testkit.Equal(t, s.Materials()[0].Name, "only")
 }
-
-func TestVertexColorsDoNotDarkenATexture(t *testing.T) {
-	const model, library = "v 5 5 5 1 0 0\n" + texturedTriangle, "newmtl m\nmap_Kd a.png\n"
-	s, log := format.Read(t, model, "model.mtl", library, "a.png", "")
-	testkit.Equal(t, []any{s.Geometries()[0].Sets(scene.Color), s.Geometries()[0].Stream(scene.Custom, 0).Name}, "[0 _COLOR]")
-	testkit.Warns(t, log, "colors-under-texture")
-
-	s, _ = format.Read(t, model, "model.mtl", library)
-	testkit.Equal(t, s.Geometries()[0].Sets(scene.Color), "1")
-}

@@ -24,7 +24,7 @@ var (
 )
 
 func readLibrary(files *fileset.Set, path string, log *diag.Log) ([]*definition, error) {
-	file, _, err := files.Open(path)
+	file, _, err := files.OpenText(path)
 	if err != nil {
 		return nil, err
 	}

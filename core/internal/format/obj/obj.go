@@ -38,7 +38,7 @@ func Sniff(head []byte, _ int64) bool {
 
 // Read reads an OBJ file and the material libraries it names.
 func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) {
-	file, size, err := files.Open(path)
+	file, size, err := files.OpenText(path)
 	if err != nil {
 		return nil, err
 	}
@@ -51,14 +51,14 @@ func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) 
 		return nil, diag.Errorf(diag.CodeEmpty, `it has no vertices: no line starts with "v"`)
 	}
 
-	s := &scene.Scene{Name: fileset.Stem(path)}
+	s, origin := &scene.Scene{Name: fileset.Stem(path)}, p.digits.Localize(p.positions, log)
 	if len(p.ends) == 0 {
 		s.Roots = []*scene.Node{plain.Node(s.Name, p.pointCloud())}
 	} else if s.Roots, err = p.meshes(files, path); err != nil {
 		return nil, err
 	}
 	for _, root := range s.Roots {
-		root.Translation = p.origin
+		root.Translation = origin
 	}
 	plain.GuessAsStored(log, "OBJ")
 	return s, nil
@@ -97,7 +97,7 @@ func (p *parser) meshes(files *fileset.Set, path string) ([]*scene.Node, error) 
 			node.Mesh = &scene.Mesh{Name: node.Name}
 		}
 		primitive := &scene.Primitive{Geometry: piece.Geometry, Material: materials.named(part.material)}
-		plain.SettleColors(primitive, node.Name, files, p.log)
+		plain.DropWhite(piece.Geometry)
 		node.Mesh.Primitives = append(node.Mesh.Primitives, primitive)
 	}
 	return roots, nil

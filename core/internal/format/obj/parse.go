@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/meshferry/meshferry/core/internal/base/textscan"
-	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/plain"
 	"github.com/meshferry/meshferry/core/internal/diag"
 )
@@ -23,7 +22,7 @@ type parser struct {
 	numbers   [8]float64
 	triples   []int64
 
-	origin                  vmath.Vec3
+	digits                  plain.Digits
 	positions, uvs, normals []float32
 	colors                  []float32 // RGBA; may end before the positions do
 	painted                 []float32 // RGBA from ZBrush's comments
@@ -113,9 +112,7 @@ func (p *parser) position(text []byte, at int) (int, bool) {
 	if count < 3 || !endsStatement(text[end]) {
 		return end, false
 	}
-	if len(p.positions) == 0 {
-		p.origin = plain.LocalOrigin(vmath.Vec3(n[:3]), p.log)
-	}
+	p.digits.Keep(len(p.positions)/3, n[0], n[1], n[2])
 	if count >= 6 { // A fourth number alone is the weight of a control point, which polygons do not use.
 		alpha := plain.Unset
 		if count == 7 {
@@ -124,8 +121,7 @@ func (p *parser) position(text []byte, at int) (int, bool) {
 		p.colors = plain.Pad(p.colors, len(p.positions)/3*4, plain.Unset)
 		p.colors = append(p.colors, float32(n[3]), float32(n[4]), float32(n[5]), alpha)
 	}
-	p.positions = append(p.positions,
-		float32(n[0]-p.origin[0]), float32(n[1]-p.origin[1]), float32(n[2]-p.origin[2]))
+	p.positions = append(p.positions, float32(n[0]), float32(n[1]), float32(n[2]))
 	return end, true
 }
 

@@ -46,6 +46,7 @@ type mapStatement struct {
 	scale, offset [2]float64
 	bumpScale     float64
 	clamp         bool
+	channel       scene.ImageChannel
 	ignored       []string // options that would have changed the look
 }
 
@@ -121,13 +122,22 @@ func (s *mapStatement) setWord(option, value string) {
 	switch {
 	case option == "-clamp":
 		s.clamp = value == "on"
+	case option == "-imfchan" && len(value) == 1 && strings.Contains("rgb", value):
+		s.channel = scene.RedChannel + scene.ImageChannel(strings.Index("rgb", value))
 	case option == "-imfchan" && value != "l" && value != "m": // Luminance and alpha are what the image pass reads.
 		s.ignored = append(s.ignored, option)
 	}
 }
 
+// ignoreChannel is for a slot that takes all of an image's colours.
+func (s *mapStatement) ignoreChannel(texture *scene.Texture) {
+	if texture.Channel != scene.AnyChannel {
+		texture.Channel, s.ignored = scene.AnyChannel, append(s.ignored, "-imfchan")
+	}
+}
+
 func (s *mapStatement) texture(image *scene.Image) *scene.Texture {
-	texture := &scene.Texture{Image: image}
+	texture := &scene.Texture{Image: image, Channel: s.channel}
 	if s.clamp {
 		texture.Sampler = scene.Sampler{WrapU: scene.WrapClamp, WrapV: scene.WrapClamp}
 	}

@@ -16,7 +16,7 @@ type colors struct {
 }
 
 // adder returns the function that takes the colour from an element's row, or nil if it has none.
-func (c *colors) adder(e *element, log *diag.Log) func(scalars []float64) {
+func (c *colors) adder(e *element, log *diag.Log) func(*row) {
 	scale, offset := 1.0, 0.0
 	rgb := e.scalars("red green blue", "diffuse_red diffuse_green diffuse_blue", "r g b")
 	if rgb != nil {
@@ -24,10 +24,9 @@ func (c *colors) adder(e *element, log *diag.Log) func(scalars []float64) {
 	} else if rgb = e.scalars("f_dc_0 f_dc_1 f_dc_2"); rgb != nil {
 		// The constant term of the spherical harmonics.
 		c.full, scale, offset = 1, 0.5/math.SqrtPi, 0.5
-		log.Warn("ply-splats", 1, "The file holds Gaussian splats, which became coloured points. "+
-			"Use a splat viewer to see their size and opacity.")
+		warnOfSplats(log)
 	} else {
-		return nil
+		return c.singlePropertyAdder(e)
 	}
 	alpha, alphaScale := e.scalars("alpha", "diffuse_alpha", "a"), 1.0
 	if alpha != nil {
@@ -35,12 +34,52 @@ func (c *colors) adder(e *element, log *diag.Log) func(scalars []float64) {
 	}
 	c.rgba = slices.Grow(c.rgba, 4*e.reserve())
 	channel := func(value float64) float32 { return float32(float64(value*scale) + offset) }
-	return func(v []float64) {
+	return func(r *row) {
+		v := r.scalars
 		c.rgba = append(plain.Room(c.rgba, 4), channel(v[rgb[0]]), channel(v[rgb[1]]), channel(v[rgb[2]]), plain.Unset)
 		if alpha != nil {
 			c.rgba[len(c.rgba)-1] = float32(v[alpha[0]] * alphaScale)
 		}
 	}
+}
+
+// singlePropertyAdder takes a colour that is a list of channels, or one number as 0xAARRGGBB.
+func (c *colors) singlePropertyAdder(e *element) func(*row) {
+	if list := e.list(colorNames...); list >= 0 {
+		c.full = fullValue(e.properties[list].kind)
+		return func(r *row) {
+			color := [4]float32{plain.Unset, plain.Unset, plain.Unset, plain.Unset}
+			for i, value := range r.lists[list][:min(len(r.lists[list]), len(color))] {
+				color[i] = float32(value)
+			}
+			c.rgba = append(plain.Room(c.rgba, 4), color[:]...)
+		}
+	}
+	for _, name := range packedColorNames {
+		if place := e.place(name, false); place >= 0 && kindSizes[e.properties[place].kind] >= 4 {
+			e.properties[place].used, c.full = true, math.MaxUint8
+			return func(r *row) { c.addPacked(r.scalars[place], name == "rgba") }
+		}
+	}
+	return nil
+}
+
+var (
+	colorNames       = []string{"color", "colour", "colors", "rgb", "rgba", "diffuse_color"}
+	packedColorNames = []string{"rgb", "rgba"}
+)
+
+func (c *colors) addPacked(value float64, hasAlpha bool) {
+	// The Point Cloud Library stores the same bits as a float.
+	bits := math.Float32bits(float32(value))
+	if value == math.Trunc(value) && value >= math.MinInt32 && value <= math.MaxUint32 {
+		bits = uint32(int64(value))
+	}
+	alpha := plain.Unset
+	if hasAlpha {
+		alpha = float32(bits >> 24)
+	}
+	c.rgba = append(plain.Room(c.rgba, 4), float32(bits>>16&255), float32(bits>>8&255), float32(bits&255), alpha)
 }
 
 func fullValue(k kind) float32 {

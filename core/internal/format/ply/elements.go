@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/build/plain"
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -14,9 +13,10 @@ import (
 type model struct {
 	log *diag.Log
 
-	origin                  vmath.Vec3
+	digits                  plain.Digits
 	positions, normals, uvs []float32
 	vertexColors            colors
+	chunks                  []splatChunk
 
 	corners   []int32
 	cornerUVs []float32 // may end before the corners do
@@ -31,7 +31,11 @@ func (m *model) adder(e *element) func(*row) {
 	var add func(*row)
 	switch e.name {
 	case "vertex":
-		add = m.vertexAdder(e)
+		if add = m.vertexAdder(e); add == nil {
+			add = m.packedSplatAdder(e)
+		}
+	case "chunk":
+		add = m.chunkAdder(e)
 	case "face":
 		add = m.faceAdder(e)
 	case "tristrips":
@@ -70,11 +74,7 @@ func (m *model) vertexAdder(e *element) func(*row) {
 	addColor := m.vertexColors.adder(e, m.log)
 	return func(r *row) {
 		v := r.scalars
-		x, y, z := v[position[0]], v[position[1]], v[position[2]]
-		if len(m.positions) == 0 {
-			m.origin = plain.LocalOrigin(vmath.Vec3{x, y, z}, m.log)
-		}
-		m.positions = append(m.positions, float32(x-m.origin[0]), float32(y-m.origin[1]), float32(z-m.origin[2]))
+		m.addPosition(v[position[0]], v[position[1]], v[position[2]])
 		if normal != nil {
 			m.normals = append(m.normals, float32(v[normal[0]]), float32(v[normal[1]]), float32(v[normal[2]]))
 		}
@@ -82,9 +82,14 @@ func (m *model) vertexAdder(e *element) func(*row) {
 			m.uvs = append(m.uvs, float32(v[uv[0]]), float32(1-v[uv[1]]))
 		}
 		if addColor != nil {
-			addColor(v)
+			addColor(r)
 		}
 	}
+}
+
+func (m *model) addPosition(x, y, z float64) {
+	m.digits.Keep(len(m.positions)/3, x, y, z)
+	m.positions = append(m.positions, float32(x), float32(y), float32(z))
 }
 
 func indexList(e *element) int { return e.list("vertex_indices", "vertex_index") }
@@ -117,7 +122,7 @@ func (m *model) faceAdder(e *element) func(*row) {
 		}
 		if addColor != nil {
 			m.faceColors.rgba = plain.Pad(m.faceColors.rgba, 4*len(m.ends), plain.Unset)
-			addColor(r.scalars)
+			addColor(r)
 		}
 		m.corners = plain.Room(m.corners, len(corners))
 		for _, corner := range corners {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -170,6 +171,10 @@ func (e *element) addProperty(words []string) bool {
 		return false
 	}
 	p.kind, p.name = kindNamed(words[0]), strings.Join(words[1:], " ")
+	// The bits of a packed colour may be no number as a float, and would not survive as one.
+	if p.kind == float32Kind && p.length == 0 && slices.Contains(packedColorNames, p.name) {
+		p.kind = uint32Kind
+	}
 	e.properties = append(e.properties, p)
 	return p.kind != 0
 }

@@ -46,15 +46,16 @@ func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) 
 	if err != nil {
 		return nil, err
 	}
+	origin := m.digits.Localize(m.positions, log)
 	parts, err := m.parts()
 	if err != nil {
 		return nil, err
 	}
 	node := plain.Node(fileset.Stem(path), m.primitives(parts, path, h.textureFiles)...)
 	for _, primitive := range node.Mesh.Primitives {
-		plain.SettleColors(primitive, node.Name, files, log)
+		plain.DropWhite(primitive.Geometry)
 	}
-	node.Translation = m.origin
+	node.Translation = origin
 	plain.GuessAsStored(log, "PLY")
 	return &scene.Scene{Name: node.Name, Roots: []*scene.Node{node}}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/meshferry/meshferry/core/internal/base/textscan"
+	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/build/plain"
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -25,6 +26,7 @@ type asciiReader struct {
 	name      string
 	open      bool
 	positions []float32
+	digits    plain.Digits
 	ends      []int32
 	normal    [3]float32
 }
@@ -86,6 +88,7 @@ func (a *asciiReader) word(text []byte, at, end int) (int, error) {
 				"model again if the file was cut short", a.line, textscan.Excerpt(text, at))
 		}
 		a.open = true
+		a.digits.Keep(len(a.positions)/3, n[0], n[1], n[2])
 		a.positions = append(plain.Room(a.positions, 3), float32(n[0]), float32(n[1]), float32(n[2]))
 		return after, nil
 	case "normal":
@@ -134,7 +137,8 @@ func (a *asciiReader) endLoop() {
 	start := 3 * a.loopStart()
 	switch corners := a.positions[start:]; {
 	case len(corners) >= 9:
-		if len(corners) == 9 && opposes(&a.normal, corners) {
+		// Far from the origin, the corners are too coarse until the solid's end gives them their digits back.
+		if len(corners) == 9 && vmath.At(corners, 0).Length() < plain.Far && opposes(&a.normal, corners) {
 			a.opposed++
 		}
 		a.ends = append(plain.Room(a.ends, 1), int32(len(a.positions)/3))
@@ -146,6 +150,7 @@ func (a *asciiReader) endLoop() {
 
 func (a *asciiReader) endSolid() {
 	positions, ends := a.positions, a.ends
+	origin := a.digits.Localize(positions, a.log)
 	a.positions, a.ends = nil, nil
 	if len(ends) == 0 {
 		return
@@ -163,5 +168,6 @@ func (a *asciiReader) endSolid() {
 		g = parts[0].Geometry
 	}
 	mesh.Weld(g)
-	a.nodes = append(a.nodes, plain.Node(cmp.Or(a.name, a.fileName), &scene.Primitive{Geometry: g}))
+	node := plain.Node(cmp.Or(a.name, a.fileName), &scene.Primitive{Geometry: g})
+	node.Translation, a.nodes = origin, append(a.nodes, node)
 }

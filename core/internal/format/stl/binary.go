@@ -92,13 +92,16 @@ func decodeFacets(block []byte, positions []float32, attributes []uint16) (oppos
 
 // paint applies the two conventions for colour, which both put five bits per channel in the attribute.
 // Materialise Magics states a default colour in the title, has red lowest, and clears the top bit of a facet
-// with a colour of its own. VisCAM and SolidView have blue lowest, and set that bit.
+// with a colour of its own. VisCAM and SolidView have blue lowest, and set that bit. MeshLab writes
+// the title and the order of the first, and the bit of the second.
 func paint(p *scene.Primitive, name string, title []byte, attributes []uint16) {
-	const topBit = 0x8000
 	_, stated, isMagics := bytes.Cut(title, []byte("COLOR="))
 	fallback, ownBit, shifts := [3]float32{255, 255, 255}, uint16(topBit), [3]int{10, 5, 0}
 	if isMagics = isMagics && len(stated) >= 4; isMagics {
 		fallback, ownBit, shifts = [3]float32{float32(stated[0]), float32(stated[1]), float32(stated[2])}, 0, [3]int{0, 5, 10}
+	}
+	if isMagics && isFromMeshLab(stated, attributes) {
+		ownBit = topBit
 	}
 	// Zero throughout is an unused field rather than black.
 	hasOwn := slices.ContainsFunc(attributes, func(a uint16) bool { return a&topBit == ownBit && a&^topBit != 0 })
@@ -130,4 +133,16 @@ func paint(p *scene.Primitive, name string, title []byte, attributes []uint16) {
 	for channel, value := range colors.Values[:3] {
 		p.Material.BaseColor[channel] = float64(value)
 	}
+}
+
+const topBit = 0x8000
+
+// isFromMeshLab goes by how it spells the title or else, since Magics leaves a facet without a colour all
+// zeros or all ones, by colours that are only found with the top bit.
+func isFromMeshLab(afterColor []byte, attributes []uint16) bool {
+	if slices.ContainsFunc(attributes, func(a uint16) bool { return a != 0 && a < topBit }) {
+		return false
+	}
+	return bytes.HasPrefix(afterColor[3:], []byte(" MATERIAL=")) ||
+		slices.ContainsFunc(attributes, func(a uint16) bool { return a > topBit && a != math.MaxUint16 })
 }

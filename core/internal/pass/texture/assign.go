@@ -1,126 +1,98 @@
 package texture
 
 import (
-	"maps"
 	"path"
 	"slices"
-	"strings"
 
-	"github.com/meshferry/meshferry/core/internal/base/order"
-	"github.com/meshferry/meshferry/core/internal/codec/raster"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
-const noImage = "none"
-
 // Assigner puts image files in the slots of materials.
 type Assigner struct {
 	Files *fileset.Set
-	// Choices is the texture option: a file, or "none", for each "SLOT" or "MATERIAL:SLOT".
+	// Choices is the texture option: a file, or "none", for each "SLOT", "MATERIAL:SLOT" or "#NUMBER:SLOT".
 	Choices map[string]string
-	Log     *diag.Log
+	// Referrer is the model, near which a chosen file is also looked for.
+	Referrer string
+	Log      *diag.Log
 }
 
-// Fill matches loose images to slots, and gives them to the materials that have nothing there.
+// Fill matches loose images to slots, and gives them to the materials that name nothing there.
 func (a Assigner) Fill(materials []*scene.Material, loose Loose) {
 	if len(loose.Files) == 0 {
 		return
 	}
-	chosen := map[string]bool{}
-	for _, name := range a.Choices {
-		chosen[path.Base(name)] = true
-	}
-	loose.Files = slices.DeleteFunc(slices.Clone(loose.Files), func(file string) bool { return chosen[path.Base(file)] })
-
+	loose.Files = a.Unchosen(loose.Files)
 	for _, m := range matchSlots(loose, a.Files, a.Log) {
-		slot, isGloss := m.slot, m.slot == glossSlot
-		if isGloss {
-			slot = scene.RoughnessSlot
-		}
-		name, image, placed := scene.SlotNames[slot], &scene.Image{File: m.file}, false
-		for _, material := range materials {
-			if isFree(material.Textures[slot]) && a.Choices[name] == "" && a.Choices[material.Name+":"+name] == "" {
-				put(material, slot, image).Invert, placed = isGloss, true
-			}
-		}
-		if placed {
-			a.Log.Guess("texture-slot", "texture", name+"="+m.file, `"%s" is the %s map, because %s.`, diag.File(path.Base(m.file)), name, m.reason)
-		} else {
-			a.Log.WarnAbout("image-unused", 1, m.file, unusedImages, diag.Flag("texture"))
-		}
-	}
-}
-
-func isFree(t *scene.Texture) bool {
-	return t == nil || t.Image == nil || len(t.Image.Data) == 0 && t.Image.File == ""
-}
-
-// Apply carries out the choices. `referrer` is the model, near which a file is also looked for.
-func (a Assigner) Apply(materials []*scene.Material, referrer string) error {
-	keys := slices.Sorted(maps.Keys(a.Choices))
-	// A choice for one material outranks one for all.
-	order.Stable(keys, func(x, y string) int { return strings.Count(x, ":") - strings.Count(y, ":") })
-	for _, key := range keys {
-		image, err := a.image(a.Choices[key], referrer)
-		if err != nil {
-			return err
-		}
-		colon := strings.LastIndex(key, ":")
-		slot, placed := scene.Slot(slices.Index(scene.SlotNames[:], key[colon+1:])), false
-		for _, material := range materials {
-			if colon < 0 || material.Name == key[:colon] {
-				put(material, slot, image)
+		image, placed := &scene.Image{File: m.file}, false
+		for _, slot := range m.slots() {
+			if a.fill(materials, slot, image, &m.meaning) {
 				placed = true
-				if image == nil && slot == scene.RoughnessSlot && material.Textures[scene.MetallicRoughnessSlot] != nil {
-					a.Log.WarnAbout("texture-option-unused", 1, material.Name, "The roughness of {} is packed with its metalness. Use %v.",
-						diag.Flag("texture", "metallicRoughness=none"))
-				}
+				name := scene.SlotNames[slot]
+				a.Log.Guess("texture-slot", "texture", name+"="+m.file, `"%s" is the %s map, because %s.`, diag.File(path.Base(m.file)), name, m.reason)
 			}
 		}
 		if !placed {
-			a.Log.WarnAbout("texture-option-unused", 1, key, "The model has no material for %v {}. Check the material's name.",
-				diag.Flag("texture"))
+			a.Log.WarnAbout("image-unused", 1, m.file, unusedImages, diag.Flag("texture"))
+		} else if m.slot == scene.NormalSlot && m.directX {
+			noteDirectX(diag.File(path.Base(m.file)), a.Log)
 		}
 	}
-	return nil
 }
 
-// image returns nil for "none".
-func (a Assigner) image(name, referrer string) (*scene.Image, error) {
-	if name == noImage {
-		return nil, nil
-	}
-	file := path.Clean(name)
-	if _, _, err := a.Files.Head(file, 0); err != nil {
-		var found bool
-		if file, found = a.Files.Find(referrer, name); !found {
-			return nil, diag.Errorf(diag.CodeMissingFile, "%v names %q: %v", diag.Flag("texture"), diag.File(name), err)
+func (a Assigner) fill(materials []*scene.Material, slot scene.Slot, image *scene.Image, says *meaning) (placed bool) {
+	name := scene.SlotNames[slot]
+	for _, m := range materials {
+		if isFree(m, slot) && a.Choices[name] == "" && a.Choices[m.Name+":"+name] == "" {
+			place(m, slot, image, says)
+			placed = true
 		}
 	}
-	return &scene.Image{File: file}, nil
+	return placed
 }
 
-// put fills a slot, or empties it if the image is nil, and sets the factor that lets the image show as it is.
+// isFree is false for a slot whose image is missing: only that file may take its place.
+func isFree(m *scene.Material, slot scene.Slot) bool {
+	if slot == scene.MetallicRoughnessSlot && !(isFree(m, scene.RoughnessSlot) && isFree(m, scene.MetallicSlot)) {
+		return false
+	}
+	return m.Textures[slot] == nil || m.Textures[slot].Image == nil
+}
+
+// place fills a slot with an image, which is read as its name says.
+func place(m *scene.Material, slot scene.Slot, image *scene.Image, says *meaning) {
+	t := put(m, slot, image)
+	if slot == scene.NormalSlot {
+		t.FlipGreen, t.MayBeHeight = says.directX, says.word == "bump" || says.slot == otherMap
+	}
+	if r, found := says.reading(slot); found {
+		t.Channel, t.Invert = r.channel, r.invert
+	}
+	if slot != scene.MetallicRoughnessSlot || says.slot != slot || says.readings == nil {
+		return
+	}
+	m.Textures[slot] = nil
+	for _, slot := range []scene.Slot{scene.RoughnessSlot, scene.MetallicSlot} {
+		r, _ := says.reading(slot)
+		m.Textures[slot] = &scene.Texture{Image: image, UVSet: t.UVSet, Sampler: t.Sampler, Transform: cloned(t.Transform), Channel: r.channel, Invert: r.invert}
+	}
+}
+
+// put fills a slot, and sets the factor that lets the image show as it is.
 func put(m *scene.Material, slot scene.Slot, image *scene.Image) *scene.Texture {
-	t := &scene.Texture{Image: image, MayBeHeight: slot == scene.NormalSlot}
-	old := m.Textures[slot]
-	if old != nil {
-		t.UVSet, t.Sampler, t.Transform = old.UVSet, old.Sampler, old.Transform
+	t := &scene.Texture{Image: image}
+	if like := mappingFor(m, slot); like != nil {
+		t.UVSet, t.Sampler, t.Transform = like.UVSet, like.Sampler, cloned(like.Transform)
 	}
-	if slot == scene.MetallicRoughnessSlot {
-		m.Textures[scene.RoughnessSlot], m.Textures[scene.MetallicSlot] = nil, nil
-	}
-	if image == nil {
-		m.Textures[slot] = nil
-		if slot == scene.OpacitySlot {
-			m.Alpha = scene.AlphaAuto
-		}
-		if old != nil || slot == scene.MetallicSlot && m.Textures[scene.MetallicRoughnessSlot] != nil {
-			withoutMap(m, slot)
-		}
-		return nil
+	// If the image turns out to be unreadable, the material keeps the value that it had.
+	if old := m.Textures[slot]; old != nil {
+		t.Fallback = old.Fallback
+	} else if slot == scene.BaseColorSlot {
+		t.Fallback = new([3]float64(m.BaseColor[:3]))
+	} else if slot == scene.RoughnessSlot {
+		t.Fallback = &[3]float64{m.Roughness}
 	}
 	m.Textures[slot] = t
 	switch slot {
@@ -136,28 +108,54 @@ func put(m *scene.Material, slot scene.Slot, image *scene.Image) *scene.Texture 
 		m.Metallic = 1
 	case scene.MetallicRoughnessSlot:
 		m.Roughness, m.Metallic = 1, 1
+		m.Textures[scene.RoughnessSlot], m.Textures[scene.MetallicSlot] = nil, nil
 	}
 	return t
 }
 
-// withoutMap resets a factor that was meant to be scaled by a map. Alone it would make all glow, or all metal.
-func withoutMap(m *scene.Material, slot scene.Slot) {
-	switch slot {
-	case scene.EmissiveSlot:
-		m.Emissive = [3]float64{}
-	case scene.MetallicSlot, scene.MetallicRoughnessSlot:
+// mappingFor returns the texture whose mapping a new one takes: the one that it replaces or, in a glTF, any on
+// the first UV set. Quantized UVs get their true range only from the transform that each of those repeats.
+func mappingFor(m *scene.Material, slot scene.Slot) *scene.Texture {
+	if old := m.Textures[slot]; old != nil {
+		return old
+	}
+	if at := slices.IndexFunc(m.Textures[:], func(t *scene.Texture) bool { return t != nil && t.Exact && t.UVSet == 0 }); at >= 0 {
+		return m.Textures[at]
+	}
+	return nil
+}
+
+// empty takes the map out of a slot.
+func empty(m *scene.Material, slot scene.Slot) {
+	old := m.Textures[slot]
+	m.Textures[slot] = nil
+	switch {
+	case slot == scene.OpacitySlot:
+		m.Alpha = scene.AlphaAuto
+		settleAlpha(m, scene.AlphaOpaque)
+	case slot == scene.MetallicRoughnessSlot:
+		empty(m, scene.RoughnessSlot)
+		empty(m, scene.MetallicSlot)
+	case slot == scene.MetallicSlot && m.Textures[scene.MetallicRoughnessSlot] != nil:
 		m.Metallic = 0
+	}
+	if old != nil {
+		withoutMap(m, slot, old)
 	}
 }
 
-// TurnBlockImages turns block-compressed DDS files upside down. RenderDoc does that to every other kind
-// of image it saves from OpenGL, and the capture's V is flipped to match.
-func TurnBlockImages(materials []*scene.Material, files *fileset.Set) {
-	const ddsHeaders = 148
-	for _, material := range materials {
-		for _, t := range material.AllTextures() {
-			head, _, _ := files.Head(t.Image.File, ddsHeaders) // Baking reports a file that cannot be read.
-			t.Image.FlipRows = raster.IsBlockCompressed(head)
-		}
+// withoutMap resets a factor that was meant to be scaled by a map. Alone it would make all glow, or all metal.
+func withoutMap(m *scene.Material, slot scene.Slot, gone *scene.Texture) {
+	switch value := gone.Fallback; {
+	case slot == scene.EmissiveSlot:
+		m.Emissive = [3]float64{}
+	case slot == scene.BaseColorSlot && value != nil:
+		copy(m.BaseColor[:3], value[:])
+	case slot == scene.RoughnessSlot && value != nil:
+		m.Roughness = value[0]
+	case slot == scene.MetallicSlot && value != nil:
+		m.Metallic = value[0]
+	case slot == scene.MetallicSlot, slot == scene.MetallicRoughnessSlot:
+		m.Metallic = 0
 	}
 }

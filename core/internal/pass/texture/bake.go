@@ -1,12 +1,15 @@
 // Package texture is the image pipeline that all formats share. It finds the images that materials name,
-// matches loose ones to slots, and bakes them into what glTF allows.
+// matches loose ones to slots, works out what they mean, and bakes them into what glTF allows.
 package texture
 
 import (
 	"hash/maphash"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/meshferry/meshferry/core/internal/build/material"
+	"github.com/meshferry/meshferry/core/internal/codec/raster"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -21,51 +24,65 @@ func Locate(s *scene.Scene, files *fileset.Set) {
 	}
 }
 
-// Bake leaves every material with glTF's slots only, a settled alpha mode, and images that are PNG or JPEG
-// data no larger than maxSize, if that is not 0. An image that is missing or unreadable costs its slot.
-func Bake(s *scene.Scene, files *fileset.Set, maxSize int, log *diag.Log) {
+// Target says what images the output is to have.
+type Target struct {
+	// MaxSize, unless it is 0, is the most pixels on a side.
+	MaxSize int
+	// Extended lets the WebP, KTX2 and AVIF images of a glTF stay as they are. All others become PNG or JPEG.
+	Extended bool
+}
+
+// Bake is Target.Bake for PNG and JPEG alone.
+func Bake(s *scene.Scene, files *fileset.Set, maxSize int, log *diag.Log) error {
+	return Target{MaxSize: maxSize}.Bake(s, files, log)
+}
+
+// Bake leaves every material with glTF's slots only, a settled alpha mode, and images that are data. An image
+// that is missing or unreadable costs its slot. It fails only when there are too many pixels to decode.
+func (t Target) Bake(s *scene.Scene, files *fileset.Set, log *diag.Log) error {
 	b := baker{
-		files: files, maxSize: maxSize, log: log, seed: maphash.MakeSeed(),
+		Target: t, files: files, log: log, seed: maphash.MakeSeed(),
 		sources: map[*scene.Image]*source{}, distinct: map[sourceKey]*source{},
 		results: map[recipe]*result{}, stored: map[uint64]*scene.Image{},
 	}
 	materials := s.Materials()
-	for i, material := range materials {
-		b.material(material)
+	for i, m := range materials {
+		if b.material(m); b.err != nil {
+			return b.err
+		}
 		log.Progress(float64(i+1) / float64(len(materials)))
 	}
+	return nil
 }
 
-// A baker decodes one image at a time and keeps only the encoded results, which bounds its memory.
+// A baker decodes an image or two at a time and keeps only the encoded results, which bounds its memory.
 type baker struct {
-	files   *fileset.Set
-	maxSize int
-	log     *diag.Log
-	seed    maphash.Seed
+	Target
+	files *fileset.Set
+	log   *diag.Log
+	seed  maphash.Seed
+	// Images that must be decoded use up the budget, and those that are only looked at the spare one.
+	budget, spare raster.Budget
+	err           error
 
 	sources  map[*scene.Image]*source
 	distinct map[sourceKey]*source
+	recent   [2]decoded
 	results  map[recipe]*result
 	stored   map[uint64]*scene.Image // by the hash of their data
 }
 
 func (b *baker) material(m *scene.Material) {
-	slots := &m.Textures
-	hadEmissive, hadMetallic := slots[scene.EmissiveSlot] != nil, slots[scene.MetallicSlot] != nil
-
+	slots, before := &m.Textures, m.Textures
+	slots[scene.NormalSlot] = b.normals(m)
 	b.baseColor(m)
-	hasMetallic := b.metallicRoughness(m)
-	slots[scene.NormalSlot] = b.single(slots[scene.NormalSlot], normalImage)
-	slots[scene.OcclusionSlot] = b.single(slots[scene.OcclusionSlot], dataImage)
+	b.metallicRoughness(m)
+	slots[scene.OcclusionSlot] = b.single(slots[scene.OcclusionSlot], valueInRed)
 	slots[scene.EmissiveSlot] = b.single(slots[scene.EmissiveSlot], colorImage)
 	slots[scene.OpacitySlot], slots[scene.RoughnessSlot], slots[scene.MetallicSlot] = nil, nil, nil
 	b.extensions(m)
-
-	if hadEmissive && slots[scene.EmissiveSlot] == nil {
-		withoutMap(m, scene.EmissiveSlot)
-	}
-	if hadMetallic && !hasMetallic {
-		withoutMap(m, scene.MetallicSlot)
+	if t := before[scene.EmissiveSlot]; t != nil && slots[scene.EmissiveSlot] == nil {
+		withoutMap(m, scene.EmissiveSlot, t)
 	}
 }
 
@@ -79,13 +96,25 @@ func (b *baker) single(t *scene.Texture, kind recipeKind) *scene.Texture {
 
 func (b *baker) baseColor(m *scene.Material) {
 	color, opacity := m.Textures[scene.BaseColorSlot], m.Textures[scene.OpacitySlot]
-	coverage := scene.AlphaOpaque
-	if opacity == nil {
-		m.Textures[scene.BaseColorSlot] = b.single(color, colorImage)
-	} else {
-		baked := b.result(recipe{colorWithOpacity, b.input(color), b.input(opacity)})
-		m.Textures[scene.BaseColorSlot], coverage = baked.usedAs(b.leading(m, color, opacity)), baked.coverage
+	if color == nil && opacity == nil {
+		settleAlpha(m, scene.AlphaOpaque)
+		return
 	}
+	r := recipe{kind: colorImage, first: b.input(color), second: b.input(opacity)}
+	if opacity != nil {
+		r.kind = colorWithOpacity
+	} else if m.Alpha == scene.AlphaAuto && m.BaseColor[3] == 1 && !color.Exact {
+		r.kind = colorOrCutOut
+	}
+	baked := b.result(r)
+	if color != nil && !r.first.usable() {
+		withoutMap(m, scene.BaseColorSlot, color)
+	}
+	m.Textures[scene.BaseColorSlot] = baked.usedAs(b.leading(m, color, opacity))
+	settleAlpha(m, baked.coverage)
+}
+
+func settleAlpha(m *scene.Material, coverage scene.AlphaMode) {
 	if m.Alpha == scene.AlphaAuto {
 		if m.Alpha = coverage; m.BaseColor[3] < 1 {
 			m.Alpha = scene.AlphaBlend
@@ -93,23 +122,33 @@ func (b *baker) baseColor(m *scene.Material) {
 	}
 }
 
-// metallicRoughness tells whether the result holds the map of the Metallic slot.
-func (b *baker) metallicRoughness(m *scene.Material) bool {
+func (b *baker) metallicRoughness(m *scene.Material) {
 	packed := &m.Textures[scene.MetallicRoughnessSlot]
+	b.foldPlainMap(m, scene.RoughnessSlot, scene.MetallicSlot, &m.Roughness)
+	b.foldPlainMap(m, scene.MetallicSlot, scene.RoughnessSlot, &m.Metallic)
 	roughness, metallic := m.Textures[scene.RoughnessSlot], m.Textures[scene.MetallicSlot]
 	if roughness == nil && metallic == nil {
 		*packed = b.single(*packed, dataImage)
-		return false
+		return
 	}
 	r := recipe{roughnessWithMetallic, b.input(roughness), b.input(metallic)}
+	switch {
 	// A single map that an option adds to a packed one replaces only its own channel.
-	if *packed != nil && roughness == nil {
-		roughness, r.first = *packed, b.input(*packed).inChannel(green)
-	} else if *packed != nil && metallic == nil {
-		metallic, r.second = *packed, b.input(*packed).inChannel(blue)
+	case *packed != nil && roughness == nil:
+		roughness, r.first = *packed, b.input(*packed).inChannel(scene.GreenChannel)
+	case *packed != nil && metallic == nil:
+		metallic, r.second = *packed, b.input(*packed).inChannel(scene.BlueChannel)
+	// Where nothing is metal, what blue holds does not matter.
+	case metallic == nil && m.Metallic == 0 && r.first.channel == scene.GreenChannel:
+		r.second = r.first.inChannel(scene.BlueChannel)
 	}
-	*packed = b.result(r).usedAs(b.leading(m, roughness, metallic))
-	return r.second.usable()
+	baked := b.result(r)
+	for _, slot := range []scene.Slot{scene.RoughnessSlot, scene.MetallicSlot} {
+		if t := m.Textures[slot]; t != nil && !b.input(t).usable() {
+			withoutMap(m, slot, t)
+		}
+	}
+	*packed = baked.usedAs(b.leading(m, roughness, metallic))
 }
 
 // leading picks, of two textures that share an image from now on, the one whose UV mapping they both get.
@@ -138,9 +177,29 @@ func (b *baker) extensions(m *scene.Material) {
 	for _, name := range slices.Sorted(maps.Keys(m.Extensions)) {
 		properties := m.Extensions[name]
 		for _, key := range slices.Sorted(maps.Keys(properties)) {
-			if t, ok := properties[key].(*scene.Texture); ok && b.single(t, dataImage) == nil {
-				delete(properties, key)
+			if t, ok := properties[key].(*scene.Texture); ok && b.single(t, kindOfMember(key)) == nil {
+				if delete(properties, key); t.Fallback != nil && kindOfMember(key) == colorImage {
+					properties[strings.TrimSuffix(key, "Texture")+"Factor"] = material.ColorFactor(*t.Fallback)
+				}
 			}
 		}
 	}
+}
+
+// kindOfMember says what the texture of an extension holds, by its name.
+func kindOfMember(key string) recipeKind {
+	switch key {
+	case "specularTexture", "sheenRoughnessTexture", "diffuseTransmissionTexture":
+		return valueInAlpha
+	case "clearcoatNormalTexture":
+		return normalImage
+	case "clearcoatRoughnessTexture", "thicknessTexture", "iridescenceThicknessTexture":
+		return valueInGreen
+	case "diffuseTexture", "specularGlossinessTexture":
+		return colorImage
+	}
+	if strings.HasSuffix(key, "ColorTexture") {
+		return colorImage
+	}
+	return valueInRed
 }

@@ -28,8 +28,8 @@ type Loose struct {
 }
 
 type match struct {
-	file   string
-	slot   scene.Slot
+	file string
+	meaning
 	reason diag.Text
 }
 
@@ -37,16 +37,21 @@ type match struct {
 func matchSlots(loose Loose, files *fileset.Set, log *diag.Log) []match {
 	var matches []match
 	var nameless, leftOver []string
-	add := func(file string, slot scene.Slot, reason diag.Text) {
-		if slices.ContainsFunc(matches, func(m match) bool { return m.slot == slot }) {
+	add := func(file string, says meaning, reason diag.Text) {
+		switch at := slices.IndexFunc(matches, func(m match) bool { return m.slot == says.slot }); {
+		case at < 0:
+			matches = append(matches, match{file, says, reason})
+		// Of a set that has both kinds of normal map, or both roughness and gloss, one needs no change.
+		case matches[at].needsInverting() && !says.needsInverting():
+			leftOver, matches[at] = append(leftOver, matches[at].file), match{file, says, reason}
+		default:
 			leftOver = append(leftOver, file)
-		} else {
-			matches = append(matches, match{file, slot, reason})
 		}
 	}
-	candidates := bestOfEachName(loose.Files)
+	candidates := bestOfEachName(withoutLaterTiles(loose.Files))
 	for _, file := range candidates {
-		switch slot, word := slotByName(withoutPrefix(fileset.Stem(file), loose.Owner)); {
+		says := meaningOf(withoutPrefix(fileset.Stem(file), loose.Owner))
+		switch slot := says.slot; {
 		case slot == unnamed, slot > glossSlot && loose.Chosen && len(candidates) == 1:
 			nameless = append(nameless, file)
 		case slot == renderTarget:
@@ -55,7 +60,7 @@ func matchSlots(loose Loose, files *fileset.Set, log *diag.Log) []match {
 		case slot == otherMap:
 			leftOver = append(leftOver, file)
 		default:
-			add(file, slot, diag.Say("its name has %q", word))
+			add(file, says, diag.Say("its name has %q", says.word))
 		}
 	}
 
@@ -67,13 +72,13 @@ func matchSlots(loose Loose, files *fileset.Set, log *diag.Log) []match {
 	var colors []string
 	for _, file := range nameless {
 		if looks[file] >= wholeNormals {
-			add(file, scene.NormalSlot, diag.Say("its pixels are unit vectors"))
+			add(file, meaning{slot: scene.NormalSlot, directX: meaningOf(fileset.Stem(file)).directX}, diag.Say("its pixels are unit vectors"))
 		} else {
 			colors = append(colors, file)
 		}
 	}
 	if file, reason := pickBaseColor(colors, looks, loose); file != "" {
-		add(file, scene.BaseColorSlot, reason)
+		add(file, meaning{slot: scene.BaseColorSlot}, reason)
 		colors = slices.DeleteFunc(colors, func(other string) bool { return other == file })
 	}
 	for _, file := range append(leftOver, colors...) {
@@ -112,10 +117,12 @@ func withoutPrefix(stem, prefix string) string {
 
 func inspect(images []string, files *fileset.Set) map[string]look {
 	looks := map[string]look{}
+	var budget raster.Budget // An image past it has no look.
 	for _, file := range images {
 		data, _ := files.ReadFile(file) // If it is picked all the same, baking reports why it is unreadable.
-		if picture, err := raster.Decode(data, raster.AsData); err == nil {
-			looks[file] = lookOf(picture.NRGBA)
+		budget.Earn(len(data))
+		if picture, err := budget.Decode(data, raster.AsData); err == nil {
+			looks[file] = lookOf(picture.NRGBA, strictLean)
 		}
 	}
 	return looks
@@ -135,4 +142,31 @@ func pickBaseColor(images []string, looks map[string]look, loose Loose) (file st
 		return colored[0], diag.Say("it is the first image in colour")
 	}
 	return "", diag.Text{}
+}
+
+// Look is what an image's pixels suggest that it is.
+type Look int
+
+// The looks. An image that cannot be read is Colorful, and baking says what is wrong with it.
+const (
+	Colorful Look = iota
+	Gray
+	Normals
+)
+
+// LookOf decodes an image file to judge it.
+func LookOf(files *fileset.Set, file string) Look {
+	switch found := inspect([]string{file}, files)[file]; {
+	case found >= wholeNormals:
+		return Normals
+	case found == gray:
+		return Gray
+	}
+	return Colorful
+}
+
+// NamesUse tells whether a name says what its image holds, even if that is a kind of map that glTF lacks.
+func NamesUse(name string) bool {
+	says := meaningOf(name)
+	return says.slot != unnamed && (says.slot != renderTarget || strings.Contains(says.word, "shadow") || says.word == "depth")
 }

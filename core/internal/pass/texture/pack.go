@@ -8,105 +8,77 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
-// withOpacity puts an opacity map in the alpha of a colour map. Either may be absent.
-func (b *baker) withOpacity(color, opacity input) (*scene.Image, scene.AlphaMode) {
-	data := b.read(opacity)
-	mask := b.decode(opacity, data, raster.AsColor)
-	if mask == nil {
-		return b.result(recipe{kind: colorImage, first: color}).image, scene.AlphaOpaque
-	}
-	// Exporters name the colour map as the opacity map to say "use its alpha", even when it has none.
-	if color.source == opacity.source {
-		return b.keep(color, data, mask), coverage(mask)
-	}
-	if raster.IsOpaque(mask) {
-		opacity.channel = brightness
-	} else {
-		opacity.channel, opacity.invert = alpha, false
-	}
-
-	pixels, name := b.decode(color, b.read(color), raster.AsColor), opacity.name()
-	if pixels != nil {
-		name = color.name()
-	}
-	pixels, mask = atOneSize(pixels, mask)
-	copyChannel(pixels, alpha, mask, opacity)
-	return b.encode(name, pixels, raster.PNG), coverage(pixels)
-}
-
-// coverage picks MASK for a cut-out, whose alpha is partial only along its edges, and BLEND for the rest.
-func coverage(pixels *image.NRGBA) scene.AlphaMode {
-	const nearlyClear, nearlySolid = 16, 240
-	var counts [256]int
-	for y := range pixels.Rect.Dy() {
-		countAlphas(&counts, raster.Row(pixels, y))
-	}
-	sum := func(counts []int) (total int) {
-		for _, count := range counts {
-			total += count
-		}
-		return total
-	}
-	empty, partial, solid := sum(counts[:nearlyClear]), sum(counts[nearlyClear:nearlySolid]), sum(counts[nearlySolid:])
-	switch {
-	case empty+partial == 0:
-		return scene.AlphaOpaque
-	case partial*4 <= min(empty, solid):
-		return scene.AlphaMask
-	}
-	return scene.AlphaBlend
-}
-
-func countAlphas(counts *[256]int, row []byte) {
-	for i := 3; i < len(row); i += 4 {
-		counts[row[i]]++
-	}
-}
-
 // packMetallicRoughness puts roughness in green and metalness in blue. An absent one is white, so that its
 // factor alone counts.
 func (b *baker) packMetallicRoughness(roughness, metallic input) *scene.Image {
-	data := b.read(roughness)
-	rough := b.decode(roughness, data, raster.AsData)
 	// One image in both slots is packed already.
-	if rough != nil && roughness.source == metallic.source && !roughness.invert && !metallic.invert {
-		return b.keep(roughness, data, rough)
+	if roughness.source == metallic.source && roughness.isPlain(scene.GreenChannel) && metallic.isPlain(scene.BlueChannel) {
+		return b.whole(roughness, raster.AsData)
 	}
-	metal := b.decode(metallic, b.read(metallic), raster.AsData)
-	if rough == nil && metal == nil {
+	rough, metal := b.values(roughness), b.values(metallic)
+	var size image.Rectangle
+	named, largest := metallic, metallic
+	if metal != nil {
+		size = metal.Rect
+	}
+	if rough != nil {
+		if named = roughness; !rough.Rect.In(size) {
+			largest, size = roughness, size.Union(rough.Rect)
+		}
+	}
+	if size.Empty() {
 		return nil
 	}
-	name := metallic
-	if rough != nil {
-		name = roughness
+	packed := b.enlarged(nil, size, largest)
+	if packed == nil {
+		return nil
 	}
-	rough, metal = atOneSize(rough, metal)
-	packed := white(rough.Rect)
-	copyChannel(packed, green, rough, roughness.ifUsable())
-	copyChannel(packed, blue, metal, metallic.ifUsable())
-	return b.encode(name.name()+"_metallicRoughness", packed, raster.PNG)
+	putChannel(packed, scene.GreenChannel, rough)
+	putChannel(packed, scene.BlueChannel, metal)
+	return b.encode(named.name()+"_metallicRoughness", packed, raster.AsData, nil)
 }
 
-// ifUsable drops the settings of an input whose place a white image has taken.
-func (in input) ifUsable() input {
-	if in.usable() {
-		return in
+// moveValue makes an image that has an input's value in a channel.
+func (b *baker) moveValue(in input, to scene.ImageChannel) *scene.Image {
+	if in.isPlain(to) {
+		return b.whole(in, raster.AsData)
 	}
-	return input{}
+	values := b.values(in)
+	if values == nil {
+		return nil
+	}
+	pixels := b.enlarged(nil, values.Rect, in)
+	if pixels == nil {
+		return nil
+	}
+	for channel := scene.RedChannel; channel <= max(to, scene.BlueChannel); channel++ {
+		putChannel(pixels, channel, values)
+	}
+	return b.encode(in.name(), pixels, raster.AsData, nil)
 }
 
-// atOneSize enlarges two images to the same size. A white one stands in for one that is nil.
-func atOneSize(a, b *image.NRGBA) (*image.NRGBA, *image.NRGBA) {
-	if a == nil {
-		return white(b.Rect), b
+// foldPlainMap moves a small map of one value into its factor. Packed with a large map that other materials
+// share, it would cost each of them a copy of that.
+func (b *baker) foldPlainMap(m *scene.Material, slot, other scene.Slot, factor *float64) {
+	const smallFile, smallSide, largeSide = 1 << 14, 64, 256
+	in, partner := b.input(m.Textures[slot]), b.input(m.Textures[other])
+	if !in.usable() || !partner.usable() || m.Textures[scene.MetallicRoughnessSlot] != nil || b.size(in) > smallFile {
+		return
 	}
-	if b == nil {
-		return a, white(a.Rect)
+	small := b.data(in)
+	if small == nil || max(small.Rect.Dx(), small.Rect.Dy()) > smallSide {
+		return
 	}
-	size := a.Rect.Union(b.Rect).Size()
-	return resize(a, size.X, size.Y), resize(b, size.X, size.Y)
+	values := valuesOf(small, in).Pix
+	if large := b.data(partner); large != nil && large.Rect.Dx() >= largeSide && bytes.Count(values, values[:1]) == len(values) {
+		*factor, m.Textures[slot] = *factor*float64(values[0])/255, nil
+	}
 }
 
-func white(bounds image.Rectangle) *image.NRGBA {
-	return &image.NRGBA{Pix: bytes.Repeat([]byte{255}, bounds.Dx()*bounds.Dy()*4), Stride: bounds.Dx() * 4, Rect: bounds}
+// values returns the single value of each of an input's pixels, or nil.
+func (b *baker) values(in input) *image.Gray {
+	if pixels := b.data(in); pixels != nil {
+		return valuesOf(pixels, in)
+	}
+	return nil
 }

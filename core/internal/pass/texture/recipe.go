@@ -16,8 +16,13 @@ const (
 	colorImage recipeKind = iota
 	dataImage
 	normalImage
+	colorOrCutOut // whose alpha no material explains
 	colorWithOpacity
 	roughnessWithMetallic
+	// A single value, by the channel that glTF reads it from.
+	valueInRed
+	valueInGreen
+	valueInAlpha
 )
 
 // A recipe says how to make one image of the output. Equal recipes are made once.
@@ -36,7 +41,7 @@ func (r *result) usedAs(t *scene.Texture) *scene.Texture {
 	if r.image == nil || t == nil {
 		return nil
 	}
-	t.Image, t.Invert, t.MayBeHeight = r.image, false, false
+	*t = scene.Texture{Image: r.image, UVSet: t.UVSet, Sampler: t.Sampler, Transform: t.Transform, NormalScale: t.NormalScale, Exact: true}
 	return t
 }
 
@@ -44,76 +49,99 @@ func (b *baker) result(r recipe) *result {
 	if b.results[r] == nil {
 		made := &result{coverage: scene.AlphaOpaque}
 		switch r.kind {
+		case colorImage:
+			made.image = b.whole(r.first, raster.AsColor)
+		case dataImage:
+			made.image = b.whole(r.first, raster.AsData)
+		case normalImage:
+			made.image = b.normalMap(r.first)
+		case colorOrCutOut:
+			made.image, made.coverage = b.withOwnAlpha(r.first)
 		case colorWithOpacity:
 			made.image, made.coverage = b.withOpacity(r.first, r.second)
 		case roughnessWithMetallic:
 			made.image = b.packMetallicRoughness(r.first, r.second)
-		default:
-			made.image = b.convert(r.kind, r.first)
+		case valueInRed:
+			made.image = b.moveValue(r.first, scene.RedChannel)
+		case valueInGreen:
+			made.image = b.moveValue(r.first, scene.GreenChannel)
+		case valueInAlpha:
+			made.image = b.moveValue(r.first, scene.AlphaChannel)
 		}
 		b.results[r] = made
 	}
 	return b.results[r]
 }
 
-func (b *baker) convert(kind recipeKind, in input) *scene.Image {
+// whole stores an image whose pixels need no change but for their format or size.
+func (b *baker) whole(in input, use raster.Use) *scene.Image {
 	data := b.read(in)
-	if !in.invert && !in.mayBeHeight {
-		if same := b.unchanged(in, data); same != nil {
-			return same
-		}
-	}
-	use := raster.AsData
-	if kind == colorImage {
-		use = raster.AsColor
+	if same := b.unchanged(in, data); same != nil {
+		return same
 	}
 	pixels := b.decode(in, data, use)
 	if pixels == nil {
 		return nil
 	}
-	changed := kind == normalImage && b.completeNormals(in, pixels)
-	if in.invert {
-		invert(pixels)
-	} else if !changed {
-		return b.keep(in, data, pixels)
-	}
-	return b.encode(in.name(), pixels, raster.PNG)
+	return b.encode(in.name(), pixels, use, data)
 }
 
-// unchanged returns a PNG or JPEG that can pass through as it is, or nil.
+// passes tells whether an image can go into the output as it is.
+func (b *baker) passes(in input, data []byte) bool {
+	if !in.usable() || in.FlipRows {
+		return false
+	}
+	switch mime := raster.MIME(data); mime {
+	case raster.PNG, raster.JPEG:
+		width, height, err := raster.Inspect(data)
+		if err != nil {
+			b.giveUp(in, err)
+		}
+		return err == nil && b.fits(width, height)
+	case raster.WebP, raster.KTX2, raster.AVIF:
+		if !b.Extended || !in.exact {
+			return false
+		}
+		width, height := raster.Size(data)
+		if mime != raster.WebP && b.MaxSize > 0 && (width == 0 || !b.fits(width, height)) {
+			b.log.WarnAbout("texture-not-shrunk", 1, in.label(),
+				"KTX2 and AVIF images cannot be decoded, so %v left {} as it is. Shrink its source and compress that again.", diag.Flag("maxTextureSize"))
+		}
+		return mime != raster.WebP || b.fits(width, height)
+	}
+	return false
+}
+
+func (b *baker) fits(width, height int) bool {
+	return b.MaxSize == 0 || max(width, height) <= b.MaxSize
+}
+
+// unchanged stores an image that passes, or returns nil.
 func (b *baker) unchanged(in input, data []byte) *scene.Image {
-	mime := raster.MIME(data)
-	if !in.usable() || in.FlipRows || mime != raster.PNG && mime != raster.JPEG {
-		return nil
-	}
-	width, height, err := raster.Inspect(data)
-	if err != nil {
-		b.giveUp(in, err)
-		return nil
-	}
-	if b.maxSize > 0 && max(width, height) > b.maxSize {
+	if !b.passes(in, data) {
 		return nil
 	}
 	b.noteUse(in)
-	return b.store(in.name(), data, mime)
+	return b.store(in.name(), data, raster.MIME(data))
 }
 
 // keep stores an image whose pixels were decoded only to be looked at, or because of their format or size.
-func (b *baker) keep(in input, data []byte, pixels *image.NRGBA) *scene.Image {
+func (b *baker) keep(in input, data []byte, pixels *image.NRGBA, use raster.Use) *scene.Image {
 	if same := b.unchanged(in, data); same != nil {
 		return same
 	}
-	return b.encode(in.name(), pixels, raster.MIME(data))
+	return b.encode(in.name(), pixels, use, data)
 }
 
-func (b *baker) encode(name string, pixels *image.NRGBA, mime string) *scene.Image {
-	width, height := pixels.Rect.Dx(), pixels.Rect.Dy()
-	if longer := max(width, height); b.maxSize > 0 && longer > b.maxSize {
-		pixels = resize(pixels, max(1, (width*b.maxSize+longer/2)/longer), max(1, (height*b.maxSize+longer/2)/longer))
+// encode makes a JPEG of pixels whose original was one, and otherwise a PNG.
+func (b *baker) encode(name string, pixels *image.NRGBA, use raster.Use, original []byte) *scene.Image {
+	if width, height := pixels.Rect.Dx(), pixels.Rect.Dy(); !b.fits(width, height) {
+		longer := max(width, height)
+		pixels = resize(pixels, max(1, (width*b.MaxSize+longer/2)/longer), max(1, (height*b.MaxSize+longer/2)/longer), use)
 		b.log.WarnAbout("texture-shrunk", 1, name, "Shrank {} to fit %v.", diag.Flag("maxTextureSize"))
 	}
-	if mime == raster.JPEG {
-		return b.store(name, raster.EncodeJPEG(pixels), mime)
+	if raster.MIME(original) == raster.JPEG {
+		return b.store(name, raster.EncodeJPEGWithin(pixels, len(original)), raster.JPEG)
 	}
 	return b.store(name, raster.EncodePNG(pixels), raster.PNG)
 }

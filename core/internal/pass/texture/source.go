@@ -2,6 +2,7 @@ package texture
 
 import (
 	"cmp"
+	"errors"
 	"hash/maphash"
 	"image"
 	"path"
@@ -17,7 +18,7 @@ import (
 // A source is one image file or embedded image, however many times a model refers to it.
 type source struct {
 	*scene.Image
-	broken bool
+	broken, counted bool
 }
 
 type sourceKey struct {
@@ -29,13 +30,21 @@ type sourceKey struct {
 // An input is a source as one texture reads it. The zero value is no image.
 type input struct {
 	*source
-	invert, mayBeHeight bool
-	channel             channel
+	channel       scene.ImageChannel
+	gain          float64
+	invert, exact bool
+	// These are for normal maps. isColor says that the image is the material's base colour too.
+	mayBeHeight, isColor, flipRed, flipGreen bool
+}
+
+// isPlain tells whether the input's value is, or may be taken to be, just what a channel holds.
+func (in input) isPlain(c scene.ImageChannel) bool {
+	return !in.invert && (in.gain == 0 || in.gain == 1) && (in.channel == c || in.channel == scene.AnyChannel)
 }
 
 func (in input) usable() bool { return in.source != nil && !in.broken }
 
-func (in input) inChannel(c channel) input {
+func (in input) inChannel(c scene.ImageChannel) input {
 	in.channel = c
 	return in
 }
@@ -47,7 +56,10 @@ func (b *baker) input(t *scene.Texture) input {
 	if b.sources[t.Image] == nil {
 		b.sources[t.Image] = b.source(t.Image)
 	}
-	return input{source: b.sources[t.Image], invert: t.Invert, mayBeHeight: t.MayBeHeight}
+	return input{
+		source: b.sources[t.Image], channel: t.Channel, gain: t.Gain, invert: t.Invert, exact: t.Exact,
+		mayBeHeight: t.MayBeHeight, flipRed: t.FlipRed, flipGreen: t.FlipGreen,
+	}
 }
 
 func (b *baker) source(img *scene.Image) *source {
@@ -66,8 +78,10 @@ func (b *baker) source(img *scene.Image) *source {
 	return b.distinct[key]
 }
 
-// label is what messages call the image.
-func (s *source) label() string {
+func (s *source) label() string { return labelOf(s.Image) }
+
+// labelOf returns what messages call an image.
+func labelOf(s *scene.Image) string {
 	named := ""
 	if at := slices.IndexFunc(s.Paths, func(name string) bool { return name != "" }); at >= 0 {
 		named = s.Paths[at]
@@ -89,14 +103,60 @@ func (b *baker) read(in input) []byte {
 	if !in.usable() {
 		return nil
 	}
+	data := in.Data
+	if len(data) == 0 {
+		var err error
+		if data, err = b.files.ReadFile(in.File); err != nil {
+			b.giveUp(in, err)
+		}
+	}
+	if !in.counted {
+		in.counted = true
+		b.budget.Earn(len(data))
+		b.spare.Earn(len(data))
+	}
+	return raster.Mend(data)
+}
+
+// size returns the bytes of the encoded image.
+func (b *baker) size(in input) int64 {
 	if len(in.Data) > 0 {
-		return in.Data
+		return int64(len(in.Data))
 	}
-	data, err := b.files.ReadFile(in.File)
-	if err != nil {
-		b.giveUp(in, err)
+	_, size, _ := b.files.Head(in.File, 0) // Reading reports a file that cannot be opened.
+	return size
+}
+
+// mayLook tells whether there is time to look at a PNG or JPEG that could pass through unseen.
+func (b *baker) mayLook(data []byte) bool {
+	width, height, _ := raster.Inspect(data)
+	return b.spare.Allows(width, height) && b.spare.Spend(width, height) == nil
+}
+
+type decoded struct {
+	*source
+	pixels *image.NRGBA
+}
+
+// data returns pixels that must not be changed, or nil. It remembers the last two images, as one often gives
+// several channels or is packed with several others.
+func (b *baker) data(in input) *image.NRGBA {
+	const mostKeptBytes = 4 * 4096 * 4096
+	if !in.usable() {
+		return nil
 	}
-	return data
+	if b.recent[0].source != in.source {
+		b.recent[0], b.recent[1] = b.recent[1], b.recent[0]
+	}
+	if b.recent[0].source == in.source {
+		return b.recent[0].pixels
+	}
+	b.recent[0] = decoded{}
+	pixels := b.decode(in, b.read(in), raster.AsData)
+	if pixels != nil && len(pixels.Pix) <= mostKeptBytes {
+		b.recent[0] = decoded{in.source, pixels}
+	}
+	return pixels
 }
 
 // decode returns the pixels, or nil.
@@ -104,7 +164,7 @@ func (b *baker) decode(in input, data []byte, use raster.Use) *image.NRGBA {
 	if !in.usable() {
 		return nil
 	}
-	picture, err := raster.Decode(data, use)
+	picture, err := b.budget.Decode(data, use)
 	if err != nil {
 		b.giveUp(in, err)
 		return nil
@@ -127,5 +187,15 @@ func (b *baker) noteUse(in input) {
 
 func (b *baker) giveUp(in input, err error) {
 	in.broken = true
-	b.log.Warn("unreadable-texture", 1, `Left out "%s": %v. Save it as PNG and convert again.`, diag.File(in.label()), err)
+	name := diag.File(in.label())
+	switch known, _ := errors.AsType[*diag.Error](err); {
+	case b.err != nil:
+	case b.budget.Err() != nil:
+		b.err = diag.OverLimit("the image %q cannot be used: %v. Scale the images down, or leave some out with %v",
+			name, err, diag.Flag("texture", "SLOT=none"))
+	case known != nil && known.Code == diag.CodeLimit:
+		b.log.Warn("unreadable-texture", 1, `Left out "%s": %v. Scale it down in an image editor and convert again.`, name, err)
+	default:
+		b.log.Warn("unreadable-texture", 1, `Left out "%s": %v. Save it as PNG and convert again.`, name, err)
+	}
 }

@@ -169,7 +169,7 @@ func TestShrinkingAveragesEachChannelApart(t *testing.T) {
 	if log := bake(fstest.MapFS{"t.png": pngOf(rgba{100, 0, 0, 0}, rgba{200, 0, 0, 0}, red, red)}, 2, m); codes(log) != "texture-shrunk" {
 		t.Errorf("warnings %v", log.Warnings())
 	}
-	checkPixels(t, m.Textures[scene.BaseColorSlot], rgba{150, 0, 0, 0}, red)
+	checkPixels(t, m.Textures[scene.BaseColorSlot], rgba{160, 0, 0, 0}, red)
 }
 
 func TestSlotByName(t *testing.T) {
@@ -221,14 +221,14 @@ func TestChoicesOverrideAndEmptySlots(t *testing.T) {
 	a, b := materialWith(map[scene.Slot]*scene.Texture{scene.NormalSlot: named("n.png")}), scene.NewMaterial("ns:B")
 	a.BaseColor[0] = 0.2
 	assigner := Assigner{fileset.New(fstest.MapFS{"t/all.png": {}, "own.png": {}}),
-		map[string]string{"baseColor": "all.png", "ns:B:baseColor": "own.png", "normal": "none", "C:opacity": "own.png"}, &diag.Log{}}
-	err := assigner.Apply([]*scene.Material{a, b}, "model.fbx")
+		map[string]string{"baseColor": "all.png", "ns:B:baseColor": "own.png", "normal": "none", "C:opacity": "own.png"}, "model.fbx", &diag.Log{}}
+	err := assigner.Apply([]*scene.Material{a, b})
 	if err != nil || a.Textures[0].Image.File != "t/all.png" || b.Textures[0].Image.File != "own.png" || a.BaseColor[0] != 1 ||
 		a.Textures[scene.NormalSlot] != nil || codes(assigner.Log) != "texture-option-unused" {
 		t.Errorf("got %v and %v, %v, %v", a, b, err, codes(assigner.Log))
 	}
 	assigner.Choices = map[string]string{"normal": "gone.png"}
-	if err := assigner.Apply(nil, "model.fbx"); err == nil || !strings.Contains(err.Error(), "gone.png") {
+	if err := assigner.Apply(nil); err == nil || !strings.Contains(err.Error(), "gone.png") {
 		t.Errorf("a missing file gave %v", err)
 	}
 }

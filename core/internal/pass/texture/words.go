@@ -25,7 +25,7 @@ var slotWords = []struct {
 }{
 	{scene.BaseColorSlot, "diff diffuse albedo basecolor basecolour basemap", "col color colour base main alb dif d bc c"},
 	{scene.MetallicRoughnessSlot, "metallicroughness metalroughness occlusionroughnessmetallic", "orm arm mr"},
-	{scene.NormalSlot, "normal nrm nml normalmap normalgl bumpmap", "norm nor nm n bump ddn"},
+	{scene.NormalSlot, "normal nrm nml normalmap bumpmap", "norm nor nm n bump ddn"},
 	{scene.OcclusionSlot, "occlusion ao ambientocclusion", "occ"},
 	{scene.EmissiveSlot, "emissive emission", "emit emis glow illum e"},
 	{scene.OpacitySlot, "opacity", "alpha cutout"},
@@ -42,7 +42,7 @@ var (
 
 // slotByName returns the slot that a file's stem names, or one of the constants above, and the word for it.
 func slotByName(stem string) (scene.Slot, string) {
-	words := splitWords(stem)
+	words := joinAPIs(splitWords(stem))
 	slot, word := slotByWords(words)
 	hint, isSureSign := renderTargetHint(stem)
 	if hint != "" && (isSureSign || len(word) < 2) {
@@ -53,9 +53,7 @@ func slotByName(stem string) (scene.Slot, string) {
 
 func slotByWords(words []string) (scene.Slot, string) {
 	hasPrefix := len(words) > 1
-	words = slices.DeleteFunc(words, func(word string) bool {
-		return unicode.IsDigit(rune(word[0])) || slices.Contains(fillerWords, word)
-	})
+	words = slices.DeleteFunc(words, isFiller)
 	for i := range slices.Backward(words) {
 		// Longer joins first, so that "MetallicRoughness" is not read as "Roughness".
 		for from := max(0, i-2); from <= i; from++ {

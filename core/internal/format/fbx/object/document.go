@@ -64,7 +64,7 @@ func Load(tree *record.Tree, log *diag.Log) (*Document, error) {
 	root := tree.Root()
 	header := root.Child("FBXHeaderExtension")
 	d := &Document{
-		Creator: clean(cmp.Or(header.Child("Creator").Text(), root.Child("Creator").Text())),
+		Creator: strings.Clone(cmp.Or(header.Child("Creator").Text(), root.Child("Creator").Text())),
 		version: cmp.Or(versionOf(header), tree.Version),
 		Size:    tree.Size(), root: root, log: log, byID: map[int64]*Object{}, byName: map[qualifiedName]*Object{}, implied: map[[2]Link]bool{},
 		Settings: &Object{Record: root.Child("GlobalSettings")},
@@ -139,7 +139,7 @@ func (d *Document) add(r record.Record) *Object {
 		name = values.Next()
 	}
 	qualified := splitName(name.Text, r.IsASCII())
-	o.Name, o.Kind = clean(qualified.name), values.Next().Text
+	o.Name, o.Kind = strings.Clone(qualified.name), values.Next().Text
 	if first.Kind == record.Number {
 		d.byID[first.Int] = o
 	} else if o.IsNamesake = d.byName[qualified] != nil; !o.IsNamesake {
@@ -158,9 +158,6 @@ func splitName(text string, ascii bool) qualifiedName {
 	}
 	return qualifiedName{name: text}
 }
-
-// clean returns valid UTF-8 that does not keep the file in memory.
-func clean(text string) string { return strings.Clone(strings.ToValidUTF8(text, "\uFFFD")) }
 
 func (d *Document) find(key record.Value) *Object {
 	if key.Kind == record.Number {

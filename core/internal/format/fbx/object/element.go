@@ -47,7 +47,7 @@ func (d *Document) Elements(o *Object, kind ElementKind) []Element {
 	var elements []Element
 	for r := range o.Record.All(kind.element) {
 		e := Element{
-			Name: clean(r.Child("Name").Text()), Mapping: mappingOf(r.Child("MappingInformationType").Text()),
+			Name: strings.Clone(r.Child("Name").Text()), Mapping: mappingOf(r.Child("MappingInformationType").Text()),
 			Values: r.Child(kind.values), Record: r,
 		}
 		if kind.index != "" && !strings.EqualFold(r.Child("ReferenceInformationType").Text(), "Direct") {

@@ -2,6 +2,7 @@ package object
 
 import (
 	"math"
+	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/curve"
@@ -67,7 +68,7 @@ func (d *Document) readChannelTakes() {
 				layer.Tracks = d.channelTracks(o, animated, layer.Tracks)
 			}
 		}
-		take := &Take{Name: clean(r.Text()), Layers: []*Layer{layer}}
+		take := &Take{Name: strings.Clone(r.Text()), Layers: []*Layer{layer}}
 		take.readSpan(r, 1)
 		d.Takes = append(d.Takes, take)
 	}

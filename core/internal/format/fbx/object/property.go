@@ -19,7 +19,7 @@ type Property struct {
 }
 
 // Text returns the property's text.
-func (p *Property) Text() string { return clean(p.text) }
+func (p *Property) Text() string { return strings.Clone(p.text) }
 
 // Properties are sorted for look-up. Of two with one name, the later counts.
 type Properties []Property
@@ -142,7 +142,7 @@ func (o *Object) Text(name string) string {
 }
 
 // Field returns the text of a record inside the object's.
-func (o *Object) Field(name string) string { return clean(o.Record.Child(name).Text()) }
+func (o *Object) Field(name string) string { return strings.Clone(o.Record.Child(name).Text()) }
 
 // define gives the object a property that later versions would have stored.
 func (o *Object) define(name string, numbers ...float64) {

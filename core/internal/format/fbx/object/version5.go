@@ -86,7 +86,7 @@ func adoptValues(tracks []*Track, time int64) {
 }
 
 func (d *Document) nameOf(r record.Record) string {
-	return clean(splitName(r.Text(), r.IsASCII()).name)
+	return strings.Clone(splitName(r.Text(), r.IsASCII()).name)
 }
 
 func (o *Object) readOldProperties(kind string) {

@@ -140,7 +140,7 @@ func (d *Document) splitShapes() {
 		model := geometry.Owner("Model")
 		for shape := range geometry.Record.All("Shape") {
 			name := shape.Text()
-			channel := d.invent("Deformer", "BlendShapeChannel", clean(name), record.Record{}, deformer)
+			channel := d.invent("Deformer", "BlendShapeChannel", strings.Clone(name), record.Record{}, deformer)
 			d.invent("Geometry", "Shape", channel.Name, shape, channel)
 			weight := geometry.Number(name, 0)
 			if model != nil {

@@ -5,7 +5,9 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
+	"github.com/meshferry/meshferry/core/internal/build/plain"
 	"github.com/meshferry/meshferry/core/internal/format/fbx/object"
+	"github.com/meshferry/meshferry/core/internal/format/fbx/record"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -25,6 +27,8 @@ type geometryReader struct {
 	geometry *object.Object
 	name     string // for messages
 	uvNames  []string
+	metres   float64    // in one unit of the positions
+	origin   vmath.Vec3 // from which they are measured
 }
 
 func (g *geometryReader) read(materials int) {
@@ -34,13 +38,34 @@ func (g *geometryReader) read(materials int) {
 		g.readLines()
 		return
 	}
-	g.Positions = g.floats.Numbers(g.geometry.Record.Child("Vertices"))
+	g.readPositions("Vertices")
 	g.readCorners(g.wholes.Numbers(g.geometry.Record.Child("PolygonVertexIndex")))
 	if len(g.Corners) == 0 {
 		g.listPoints()
 	}
 	g.readGroups(materials)
 	g.readAttributes()
+}
+
+// readPositions reads them a second time, with all their digits, if some lie far away.
+func (g *geometryReader) readPositions(name string) {
+	list, far := g.geometry.Record.Child(name), float32(plain.Far/g.metres/2)
+	g.Positions = g.floats.Numbers(list)
+	for block := range slices.Chunk(g.Positions, blockSize) {
+		if reaches(block, far) {
+			g.Positions, g.origin = plain.LocalizeIn(g.metres, record.Numbers[float64](list), g.log)
+			return
+		}
+	}
+}
+
+func reaches(values []float32, distance float32) bool {
+	for _, value := range values {
+		if value > distance || value < -distance {
+			return true
+		}
+	}
+	return false
 }
 
 // readCorners splits the list in which the last corner of each polygon is stored as its complement.
@@ -70,7 +95,7 @@ func (g *geometryReader) listPoints() {
 }
 
 func (g *geometryReader) readLines() {
-	g.Positions = g.floats.Numbers(g.geometry.Record.Child("Points"))
+	g.readPositions("Points")
 	path := g.wholes.Numbers(g.geometry.Record.Child("PointsIndex"))
 	for i := 1; i < len(path); i++ {
 		if from, to := path[i-1], max(path[i], ^path[i]); from >= 0 {

@@ -148,7 +148,7 @@ func extrasOf(o *object.Object) any {
 		if extras == nil {
 			extras = map[string]any{}
 		}
-		extras[strings.Clone(strings.ToValidUTF8(p.Name, "\uFFFD"))] = value
+		extras[strings.Clone(p.Name)] = value
 	}
 	if extras == nil {
 		return nil

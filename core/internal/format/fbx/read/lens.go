@@ -2,6 +2,7 @@ package read
 
 import (
 	"math"
+	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/format/fbx/object"
@@ -28,6 +29,7 @@ func (r *reader) addLens(n *node) {
 	default:
 		n.lamp = r.aimed(n, lightAim, "_light")
 		n.lamp.Light = r.lightOf(attribute, n.model.Name)
+		r.noteDecay(n.lamp, attribute)
 	}
 }
 
@@ -72,8 +74,12 @@ func (r *reader) cameraOf(o *object.Object, name string) *scene.Camera {
 		Near: o.Number("NearPlane", 10) / r.space.folded, Far: o.Number("FarPlane", 4000) / r.space.folded,
 	}
 	fit := o.Number("GateFit", 0)
-	if width, height := o.Number("AspectWidth", 320), o.Number("AspectHeight", 200); width > 0 && height > 0 && (fit != 0 || o.Is("AspectRatioMode")) {
-		c.Aspect = width / height
+	if aspect := pictureAspect(o); aspect > 0 && vmath.Finite(aspect) && (fit != 0 || o.Is("AspectRatioMode")) {
+		c.Aspect = aspect
+	}
+	if slices.ContainsFunc(filmShifts, o.Is) {
+		r.log.WarnAbout("camera-shift-dropped", 1, name,
+			"A glTF camera cannot shift or roll its film, so {} looks along its axis and frames the picture differently. Turn the camera instead.")
 	}
 	if o.Is("CameraProjectionType") {
 		size := o.Number("OrthoZoom", 1) * orthoUnitsPerZoom
@@ -84,24 +90,39 @@ func (r *reader) cameraOf(o *object.Object, name string) *scene.Camera {
 		c.XMag, c.Aspect = c.YMag*c.Aspect, 0
 		return c
 	}
-	width, height := apertureOf(o, film)
-	c.YFov = 2 * math.Atan(fittedHeight(width, height, c.Aspect, fit)/2)
+	c.YFov = 2 * math.Atan(viewHeight(o, film, c.Aspect, fit)/2)
 	return c
 }
 
-// apertureOf returns the size of what the film sees at a distance of 1.
-func apertureOf(o *object.Object, film [2]float64) (width, height float64) {
+var filmShifts = []string{"FilmOffsetX", "FilmOffsetY", "FilmTranslateX", "FilmTranslateY", "OpticalCenterX", "OpticalCenterY", "FilmRollValue"}
+
+// pictureAspect returns width over height. Where one side is fixed in pixels, the other is stored as a ratio to it.
+func pictureAspect(o *object.Object) float64 {
+	const fixedWidth, fixedHeight = 3, 4
+	width, height := o.Number("AspectWidth", 320), o.Number("AspectHeight", 200)
+	switch o.Number("AspectRatioMode", 0) {
+	case fixedWidth:
+		return 1 / height
+	case fixedHeight:
+		return width
+	}
+	return width / height
+}
+
+// viewHeight returns the height of what the picture shows at a distance of 1.
+func viewHeight(o *object.Object, film [2]float64, aspect, gateFit float64) float64 {
+	const bothAngles, horizontal, vertical = 0, 1, 2
 	spanned := func(name string) float64 { return 2 * math.Tan(o.Number(name, 40)*vmath.RadiansPerDegree/2) }
-	switch o.Number("ApertureMode", 2) {
-	case 0:
-		return spanned("FieldOfViewX"), spanned("FieldOfViewY")
-	case 1:
-		return spanned("FieldOfView"), spanned("FieldOfView") * film[1] / film[0]
-	case 2:
-		return spanned("FieldOfView") * film[0] / film[1], spanned("FieldOfView")
+	switch o.Number("ApertureMode", vertical) {
+	case bothAngles:
+		return fittedHeight(spanned("FieldOfViewX"), spanned("FieldOfViewY"), aspect, gateFit)
+	case horizontal:
+		return spanned("FieldOfView") / aspect
+	case vertical:
+		return spanned("FieldOfView")
 	}
 	focalLength := o.Number("FocalLength", 35) / millimetresPerInch
-	return film[0] / focalLength, film[1] / focalLength
+	return fittedHeight(film[0]/focalLength, film[1]/focalLength, aspect, gateFit)
 }
 
 // fittedHeight returns the height of a picture of some aspect that is fitted to the film.
@@ -116,28 +137,4 @@ func fittedHeight(width, height, aspect, gateFit float64) float64 {
 		return max(height, width/aspect)
 	}
 	return height
-}
-
-func (r *reader) lightOf(o *object.Object, name string) *scene.Light {
-	const point, directional, spot = 0, 1, 2
-	light := &scene.Light{
-		Name: name, Kind: scene.PointLight, Color: o.Vector("Color", vmath.One),
-		Intensity: o.Number("Intensity", 100) / 100 * o.Number("CastLightOnObject", 1), Extras: extrasOf(o),
-	}
-	switch o.Number("LightType", point) {
-	case point:
-	case directional:
-		light.Kind = scene.DirectionalLight
-	case spot:
-		// FBX gives the whole angle of a cone, and 6.x under other names.
-		outer, inner := o.Number("OuterAngle", o.Number("Cone angle", 45)), o.Number("InnerAngle", o.Number("HotSpot", 0))
-		light.Kind, light.OuterCone = scene.SpotLight, min(outer, 180)*vmath.RadiansPerDegree/2
-		light.InnerCone = min(inner*vmath.RadiansPerDegree/2, light.OuterCone*0.999)
-	default:
-		r.log.WarnAbout("light-approximated", 1, name, "glTF has no area or volume lights, so {} became a point light.")
-	}
-	if o.Is("EnableFarAttenuation") && light.Kind != scene.DirectionalLight {
-		light.Range = o.Number("FarAttenuationEnd", 0) / r.space.folded
-	}
-	return light
 }

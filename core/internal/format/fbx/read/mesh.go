@@ -7,6 +7,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
+	"github.com/meshferry/meshferry/core/internal/build/plain"
 	"github.com/meshferry/meshferry/core/internal/format/fbx/object"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -22,8 +23,10 @@ type geometryUse struct {
 
 // A form is a geometry made into vertices.
 type form struct {
-	inner   float64
-	baked   vmath.Mat4
+	inner float64
+	baked vmath.Mat4 // takes the geometry's points to the vertices
+	// origin is zero, or for far geometry the point from which the vertices are measured.
+	origin  vmath.Vec3
 	parts   []mesh.Part
 	points  int
 	uvNames []string
@@ -51,6 +54,13 @@ func (r *reader) addMesh(n *node) {
 	if placed != use.baked {
 		n.holder = n.addChild("_geometry")
 		n.holder.Translation, n.holder.Rotation, n.holder.Scale = placed.translation.Scale(n.inner), vmath.XYZ.Rotation(placed.rotation), placed.scale
+	}
+	if f.origin != (vmath.Vec3{}) {
+		if n.holder == n.out {
+			n.holder = n.addChild("_geometry")
+		}
+		local := n.holder.Local()
+		n.holder.Translation = local.Point(f.origin)
 	}
 	n.holder.Mesh = r.meshOf(f, cmp.Or(geometry.Name, n.model.Name), n.model.PartsOf("Material", ""))
 	if f.binding != nil {
@@ -90,10 +100,15 @@ func (r *reader) formOf(geometry *object.Object, use *geometryUse, n *node) *for
 	f := &form{inner: n.inner, baked: scaleMatrix(n.inner).Mul(use.baked.matrix()), meshes: map[string]*scene.Mesh{}}
 	use.forms = append(use.forms, f)
 
-	g := geometryReader{reader: r, geometry: geometry, name: n.model.Name}
+	g := geometryReader{reader: r, geometry: geometry, name: n.model.Name, metres: r.space.metres * r.space.folded * n.inner}
 	g.read(use.materials)
-	if f.baked != vmath.Identity {
-		g.bake(f.baked)
+	turn := f.baked
+	if origin := f.baked.Point(g.origin); g.origin != (vmath.Vec3{}) || origin.Length()*r.space.metres*r.space.folded >= plain.Far {
+		f.origin, turn[12], turn[13], turn[14] = origin, 0, 0, 0
+		f.baked = vmath.Compose(origin.Scale(-1), vmath.NoRotation, vmath.One).Mul(f.baked)
+	}
+	if turn != vmath.Identity {
+		g.bake(turn)
 	}
 	if !r.afford(len(g.Corners) * max(0, len(g.Attributes)-8) / 4) {
 		return f

@@ -54,6 +54,7 @@ type reader struct {
 	images    imageTable
 	channels  map[*object.Object][]*shapeSet // of each blend shape channel
 	tracking  []*node                        // whose lens faces a target
+	decays    []decay
 	allowance int
 
 	// These hold the arrays of the geometry being read.
@@ -109,6 +110,7 @@ func (r *reader) read(options Options) error {
 	}
 	r.warnOfSkipped()
 	edit.Rebase(r.scene, r.space.axes, r.space.metres*r.space.folded)
+	r.matchDecays()
 	return nil
 }
 

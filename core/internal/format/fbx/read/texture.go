@@ -53,6 +53,7 @@ func (s *shader) texture(property string) *scene.Texture {
 		return nil
 	}
 	slices.Reverse(pending)
+	top := pending[len(pending)-1]
 	for searched := 0; len(pending) > 0 && searched < maxTexturesSearched; searched++ {
 		o := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
@@ -61,7 +62,9 @@ func (s *shader) texture(property string) *scene.Texture {
 				s.log.WarnAbout("texture-layers", 1, s.Name+"."+property,
 					"The texture of {} is made of layers or maps, of which only the base image was kept. Bake it to one image before you export.")
 			}
-			return s.sample(o, image)
+			t := s.sample(o, image)
+			flipAxes(t, top)
+			return t
 		}
 		for _, link := range slices.Backward(o.Parts[:min(len(o.Parts), maxTexturesSearched)]) {
 			if isTexture(link.Object) {
@@ -89,11 +92,36 @@ func (s *shader) sample(o *object.Object, image *scene.Image) *scene.Texture {
 		// Blender writes the inverse of its scale, and the opposite of its angle in radians.
 		angle, scale = -angle/vmath.RadiansPerDegree, vmath.Vec3{1 / scale[0], 1 / scale[1]}
 	}
+	offset := o.Vector("Translation", vmath.Vec3{}).Add(pivotOffset(o, angle, scale))
 	if o.Is("UVSwap") {
 		angle, scale = angle+math.Pi/2, vmath.Vec3{scale[1], -scale[0]}
 	}
-	t.Transform = material.UVTransform(o.Vector("Translation", vmath.Vec3{}), angle, scale)
+	t.Transform = material.UVTransform(offset, angle, scale)
 	return t
+}
+
+// pivotOffset returns where scaling and turning about the texture's pivots take the origin.
+func pivotOffset(o *object.Object, angle float64, scale vmath.Vec3) vmath.Vec3 {
+	growsFrom, turnsAbout := o.Vector("TextureScalingPivot", vmath.Vec3{}), o.Vector("TextureRotationPivot", vmath.Vec3{})
+	arm := growsFrom.Sub(growsFrom.Mul(scale)).Sub(turnsAbout)
+	sin, cos := math.Sincos(angle)
+	return turnsAbout.Add(vmath.Vec3{cos*arm[0] - sin*arm[1], sin*arm[0] + cos*arm[1]})
+}
+
+// flipAxes applies the switches with which 3ds Max's PBR material, its Normal Bump map and Arnold's normal map
+// invert an axis. Only the normal slot heeds them.
+func flipAxes(t *scene.Texture, o *object.Object) {
+	for _, p := range o.Properties() {
+		if p.Numbers[0] == 0 {
+			continue
+		}
+		switch strings.ToLower(p.Name[strings.LastIndex(p.Name, "|")+1:]) {
+		case "normal_flip_red", "flipred", "invertx":
+			t.FlipRed = !t.FlipRed
+		case "normal_flip_green", "flipgreen", "inverty":
+			t.FlipGreen = !t.FlipGreen
+		}
+	}
 }
 
 // An imagePath is the two ways in which a texture or its video names a file.

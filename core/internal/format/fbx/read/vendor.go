@@ -36,8 +36,9 @@ func (s *shader) readVendor() bool {
 		return false
 	}
 	// Exporters also connect the colour to the classic property, sometimes with a plainer texture.
-	if s.prefix = ""; s.Textures[scene.BaseColorSlot] == nil && s.fill(scene.BaseColorSlot, "DiffuseColor") {
-		s.setBaseColor(vmath.One, 1)
+	isGlass := s.Extensions["KHR_materials_transmission"] != nil
+	if s.prefix = ""; s.Textures[scene.BaseColorSlot] == nil && !isGlass && s.fill(scene.BaseColorSlot, "DiffuseColor") {
+		s.setBaseColor(vmath.Vec3(s.BaseColor[:3]), 1)
 	}
 	return true
 }
@@ -90,14 +91,14 @@ func (s *shader) readStandardSurface() {
 	s.readMayaSurface(s.number("base", 1), s.number("emission", 0), "metalness", "opacity")
 	s.AddCoat(s.share("coat", 0), s.share("coatRoughness", 0.1))
 	s.AddSheen(s.color("sheenColor", 1).Scale(s.share("sheen", 0)), s.share("sheenRoughness", 0.3))
-	s.AddTransmission(s.share("transmission", 0), s.number("specularIOR", 1.5))
+	s.addGlass("transmission", "specularIOR", "transmissionColor", "transmissionColor")
 }
 
 func (s *shader) readMayaOpenPBR() {
 	s.readMayaSurface(s.number("baseWeight", 1), s.number("emissionLuminance", 0)/whiteLuminance, "baseMetalness", "geometryOpacity")
 	s.AddCoat(s.share("coatWeight", 0), s.share("coatRoughness", 0))
 	s.AddSheen(s.color("fuzzColor", 1).Scale(s.share("fuzzWeight", 0)), s.share("fuzzRoughness", 0.5))
-	s.AddTransmission(s.share("transmissionWeight", 0), s.number("specularIOR", 1.5))
+	s.addGlass("transmissionWeight", "specularIOR", "transmissionColor", "transmissionColor")
 }
 
 func (s *shader) readMayaSurface(baseWeight, emissionWeight float64, metalness, opacity string) {
@@ -122,7 +123,7 @@ func (s *shader) readMaxPhysical() {
 	}
 	s.AddCoat(s.share("coating", 0), coatRoughness)
 	s.AddSheen(s.color("sheen_color", 1).Scale(s.share("sheen", 0)), s.share("sheen_roughness", 0.3))
-	s.AddTransmission(s.share("transparency", 0), s.number("trans_ior", 1.5))
+	s.addGlass("transparency", "trans_ior", "trans_color", "trans_color_map")
 }
 
 func (s *shader) readMaxOpenPBR() {
@@ -134,7 +135,7 @@ func (s *shader) readMaxOpenPBR() {
 	s.setBump(s.number("bump_map_amt", 1), "bump_map", "geometry_normal_map")
 	s.AddCoat(s.share("coat_weight", 0), s.share("coat_roughness", 0))
 	s.AddSheen(s.color("fuzz_color", 1).Scale(s.share("fuzz_weight", 0)), s.share("fuzz_roughness", 0.5))
-	s.AddTransmission(s.share("transmission_weight", 0), s.number("specular_ior", 1.5))
+	s.addGlass("transmission_weight", "specular_ior", "transmission_color", "transmission_color_map")
 }
 
 // readMaxPBR reads both the metal/rough and the specular/gloss kind.
@@ -147,6 +148,12 @@ func (s *shader) readMaxPBR() {
 	s.setOpacity(1, "opacity_map")
 	s.setNormals(s.number("bump_map_amt", 1), "norm_map")
 	s.fill(scene.OcclusionSlot, "ao_map")
+	if s.has("specular_map") {
+		s.setSpecular("specular", "specular_map")
+	}
+	if normals := s.Textures[scene.NormalSlot]; normals != nil {
+		flipAxes(normals, s.source)
+	}
 }
 
 func (s *shader) readMaxGLTF() {
@@ -184,5 +191,26 @@ func (s *shader) readMaxGLTF() {
 	}
 	if enabled("enableIndexOfRefraction") {
 		s.AddIOR(s.number("indexOfRefraction", 1.5))
+	}
+}
+
+// addGlass takes the names of properties.
+func (s *shader) addGlass(weight, ior, color, colorMap string) {
+	share := s.share(weight, 0)
+	if share == 0 {
+		return
+	}
+	var colors *scene.Texture
+	if share*(1-s.Metallic) > 0.99 {
+		colors = s.texture(colorMap)
+	}
+	s.AddGlass(share, s.number(ior, 1.5), s.color(color, 1), colors)
+}
+
+func (s *shader) setSpecular(color, colorMap string) {
+	if colors := s.texture(colorMap); colors != nil {
+		s.SetSpecular(vmath.One, colors)
+	} else {
+		s.SetSpecular(s.color(color, 0.04), nil)
 	}
 }
