@@ -36,7 +36,7 @@ var passes = []pass{
 		run:    sure(func(c *conversion, s *scene.Scene) { edit.LimitInfluences(s, c.options.MaxInfluences, &c.log) }),
 	},
 	{wanted: func(c *conversion) bool { return len(c.options.Texture) > 0 }, run: (*conversion).applyTextureOption},
-	{wanted: func(c *conversion) bool { return c.options.MaxTextureSize > 0 }, always: true, run: sure((*conversion).bakeTextures)},
+	{wanted: func(c *conversion) bool { return c.options.MaxTextureSize > 0 }, always: true, run: (*conversion).bakeImages},
 	{
 		wanted: func(c *conversion) bool { return c.options.Rebuild }, always: true,
 		run: sure(func(c *conversion, s *scene.Scene) { repair.Scene(s, &c.log) }),
