@@ -34,6 +34,7 @@ type conversion struct {
 	attributes map[string][]infer.Attribute // by source
 	fromOpenGL []*scene.Material
 	summary    scene.Summary
+	animation  animation
 	failure    *diag.Error
 	illegible  []string // names of the source being read that are not UTF-8
 }
@@ -47,7 +48,7 @@ func (b *Batch) Convert(model Model, options Options) Result {
 func (b *Batch) ConvertWithDetails(model Model, options Options) (Result, Details) {
 	c := b.conversionOf(model, options)
 	result := c.result()
-	return result, Details{Templates: c.templates()}
+	return result, Details{Templates: c.templates(), Animation: c.animation.asJSON()}
 }
 
 func (b *Batch) conversionOf(model Model, options Options) *conversion {
@@ -148,11 +149,16 @@ func (c *conversion) read() (*scene.Scene, error) {
 		}
 	}
 	c.addLooseImages(parts)
-	s, err := edit.Combine(parts, &c.log)
+	models, err := c.mergeClips(parts)
+	if err != nil {
+		return nil, err
+	}
 	if c.log.File = ""; len(parts) == 1 {
 		c.log.File = parts[0].File
 	}
-	return s, err
+	s := edit.Combine(models)
+	c.noteClips(s)
+	return s, nil
 }
 
 // finish applies the passes to a scene and writes it.

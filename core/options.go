@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/meshferry/meshferry/core/internal/optionspec"
+	"github.com/meshferry/meshferry/core/internal/pass/edit"
 )
 
 // Options says how to convert. The zero value of every field is its default.
@@ -103,5 +104,6 @@ func (o Options) Validate() error {
 			return err
 		}
 	}
-	return cmp.Or(checkEncoding("encoding", o.Encoding), checkEncoding("zipEncoding", o.ZipEncoding))
+	_, ofClips := edit.ParseCuts(o.Clip)
+	return cmp.Or(ofClips, checkEncoding("encoding", o.Encoding), checkEncoding("zipEncoding", o.ZipEncoding))
 }

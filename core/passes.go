@@ -29,6 +29,8 @@ var passes = []pass{
 		},
 		run: (*conversion).changeSpace,
 	},
+	{wanted: func(c *conversion) bool { return len(c.options.Clip) > 0 }, run: (*conversion).cutClips},
+	{wanted: func(c *conversion) bool { return c.options.InPlace }, run: sure((*conversion).holdInPlace)},
 	{wanted: func(c *conversion) bool { return c.options.FlipWinding }, run: bare(edit.FlipWinding)},
 	{wanted: func(c *conversion) bool { return c.options.DoubleSided }, run: bare(edit.ShowBacks)},
 	{

@@ -26,6 +26,8 @@ type Details struct {
 	// Templates has each message of the result as an English template with typed arguments, for translating.
 	// docs/report.md gives its form.
 	Templates json.RawMessage `json:"templates"`
+	// Animation has the clips before Options.Clip, and how the bones of clip files were paired. docs/combining.md gives its form.
+	Animation json.RawMessage `json:"animation"`
 }
 
 // Output is one file of a result.

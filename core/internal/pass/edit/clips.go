@@ -1,158 +1,162 @@
 package edit
 
 import (
-	"path"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
-	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
-// What exporters call a take that nobody named.
-var defaultTakeNames = []string{"", "mixamo.com", "take 001", "scene", "unreal take", "animstack"}
+// Times that people type are rounded, so a key this near to a cut, in seconds, is at it.
+const cutTolerance = 1e-4
 
-// mergeClips moves the clips of clip files to the character, and returns the other parts.
-func mergeClips(parts []Part, log *diag.Log) ([]Part, error) {
-	character := parts[0]
-	for _, part := range parts[1:] {
-		if slices.Compare(characterRank(part), characterRank(character)) > 0 {
-			character = part
+// A Cut is one clip of the output.
+type Cut struct {
+	name, source string
+	// whole is the source with its range, since a clip may have such a name.
+	whole    string
+	from, to float64
+}
+
+// ParseCuts reads NAME=SOURCE[@FROM:TO], in which either time may be left out.
+func ParseCuts(texts []string) ([]Cut, error) {
+	cuts, names := make([]Cut, len(texts)), map[string]bool{}
+	for i, text := range texts {
+		name, source, _ := strings.Cut(text, "=")
+		cut := Cut{name: name, source: source, whole: source, to: math.Inf(1)}
+		if at := strings.LastIndex(source, "@"); at > 0 {
+			from, to, isRange := strings.Cut(source[at+1:], ":")
+			if isRange && readTime(from, &cut.from) && readTime(to, &cut.to) {
+				cut.source = source[:at]
+			} else {
+				cut.from = 0
+			}
 		}
-	}
-	target := newRig(character.Scene)
-	var rest []Part
-	var merged []*scene.Clip
-	for _, part := range parts {
-		if part == character || !mayBeClipFile(part, character) {
-			rest = append(rest, part)
-			continue
-		}
-		log.File = part.File
-		match := matchRigs(newRig(part.Scene), target)
 		switch {
-		case match.fits():
-			merged = append(merged, takeClips(part, character, match, log)...)
-		case hasMesh(part.Scene) && !isNamedAsClip(part) && moves(character.Scene):
-			log.Warn("other-skeleton", 1, "Its skeleton is not that of %s, so it is placed beside that model with its own clips.", path.Base(character.File))
-			rest = append(rest, part)
-		default:
-			return nil, diag.InFile(part.File, diag.Errorf(diag.CodeMismatch,
-				"its clip is for another skeleton: %d of its %d bones match those of %s, which lacks %s",
-				match.matchedBones(), len(match.bones), path.Base(character.File), diag.Names(match.unmatchedBones())))
+		case name == "" || source == "":
+			return nil, diag.Errorf(diag.CodeBadOption, "%v takes NAME=SOURCE or NAME=SOURCE@FROM:TO, not %q", diag.Flag("clip"), text)
+		case !(cut.from >= 0 && cut.from < cut.to):
+			return nil, diag.Errorf(diag.CodeBadOption, "%v needs a start from 0 and a later end, in seconds, not %q", diag.Flag("clip"), text)
+		case names[name]:
+			return nil, diag.Errorf(diag.CodeBadOption, "%v gives two clips the name %q", diag.Flag("clip"), name)
 		}
+		cuts[i], names[name] = cut, true
 	}
-	if len(merged) > 0 {
-		addClips(character, merged)
-	}
-	return rest, nil
+	return cuts, nil
 }
 
-// characterRank is highest for the part that the others' clips are most likely meant for.
-func characterRank(part Part) []int {
-	s := part.Scene
-	var rank []int
-	for _, speaksFor := range []bool{len(s.Skins()) > 0, hasMesh(s), !isNamedAsClip(part), !moves(s)} {
-		rank = append(rank, map[bool]int{true: 1}[speaksFor])
+func readTime(text string, time *float64) bool {
+	value, err := strconv.ParseFloat(text, 64)
+	if err == nil {
+		*time = value
 	}
-	return rank
+	return err == nil || text == ""
 }
 
-// mayBeClipFile leaves out animated props, whose nodes may have the character's names by chance.
-func mayBeClipFile(part, character Part) bool {
-	s := part.Scene
-	if len(s.Clips) == 0 {
-		return false
+// CutClips replaces a scene's clips with the cuts. One with a range starts at 0.
+func CutClips(s *scene.Scene, cuts []Cut, log *diag.Log) error {
+	var clips []*scene.Clip
+	used := map[*scene.Clip]bool{}
+	for _, cut := range cuts {
+		source, isWhole := findClip(s.Clips, cut.whole), true
+		if source == nil {
+			source, isWhole = findClip(s.Clips, cut.source), false
+		}
+		if source == nil {
+			return noSuchClip(s, cut)
+		}
+		clip := *source
+		clip.Name, clip.Channels, used[source] = cut.name, nil, true
+		_, end := source.Span()
+		if !isWhole && cut.from > float64(end)-cutTolerance {
+			return diag.Errorf(diag.CodeBadOption, "%v starts %q at %g s, and %q ends at %.4g s", diag.Flag("clip"), cut.name, cut.from, source.Name, end)
+		}
+		if !isWhole && cut.to > float64(end)+0.05 && !math.IsInf(cut.to, 1) {
+			log.Warn("clip-ends-early", 1, "%q ends at %.4g s, so %q is shorter than %v asks. Times are in seconds, not frames.", source.Name, end, cut.name, diag.Flag("clip"))
+		}
+		for _, c := range source.Channels {
+			part := *c
+			if part.Values = slices.Clone(c.Values); !isWhole && c.IsSound() {
+				trim(&part, float32(cut.from), min(float32(cut.to), end))
+			}
+			clip.Channels = append(clip.Channels, &part)
+		}
+		clips = append(clips, &clip)
 	}
-	if hasMesh(s) {
-		return len(s.Skins()) > 0 || isNamedAsClip(part)
+	if unused := namesOf(slices.DeleteFunc(s.Clips, func(clip *scene.Clip) bool { return used[clip] })); len(unused) > 0 {
+		log.Note("clips-left-out", "%v leaves out %v.", diag.Flag("clip"), unused)
 	}
-	isLens := func(node *scene.Node) bool { return node.Camera != nil || node.Light != nil }
-	return len(character.Scene.Roots) > 0 && slices.ContainsFunc(s.Clips, func(clip *scene.Clip) bool {
-		return slices.ContainsFunc(clip.Channels, func(c *scene.Channel) bool { return !isLens(c.Node) })
-	})
+	s.Clips = clips
+	return nil
 }
 
-func hasMesh(s *scene.Scene) bool { return len(s.Meshes()) > 0 }
-
-// isNamedAsClip knows Unity's convention, Model@Clip.
-func isNamedAsClip(part Part) bool { return strings.Contains(fileset.Stem(part.File), "@") }
-
-func moves(s *scene.Scene) bool { return slices.ContainsFunc(s.Clips, clipMoves) }
-
-func clipMoves(clip *scene.Clip) bool {
-	return slices.ContainsFunc(clip.Channels, func(c *scene.Channel) bool {
-		width := len(c.Values) / max(len(c.Times), 1)
-		return !slices.Equal(c.Values[width:], c.Values[:len(c.Values)-width])
-	})
+func findClip(clips []*scene.Clip, name string) *scene.Clip {
+	at := slices.IndexFunc(clips, func(clip *scene.Clip) bool { return clip.Name == name })
+	if at < 0 {
+		at = slices.IndexFunc(clips, func(clip *scene.Clip) bool { return strings.EqualFold(clip.Name, name) })
+	}
+	if at < 0 {
+		return nil
+	}
+	return clips[at]
 }
 
-func takeClips(donor, character Part, match *rigMatch, log *diag.Log) []*scene.Clip {
-	clips := donor.Scene.Clips
-	nameAfterFile(donor)
-	var names []string
+func namesOf(clips []*scene.Clip) (names diag.Names) {
 	for _, clip := range clips {
-		match.retarget(clip, log)
 		names = append(names, clip.Name)
 	}
-	log.Note("clips-merged", "%d of %d bones match those of %s. Added as %s.",
-		match.matchedBones(), len(match.bones), path.Base(character.File), diag.Names(names))
-	if !match.sameAxes {
-		log.Warn("bone-axes-differ", 1, "Its bones have other axes than the character's, so the clip may pose it wrongly. Export both with the same bone axes.")
-	}
-	if match.sizeRatio < 0.99 || match.sizeRatio > 1.01 {
-		log.Warn("clip-rescaled", 1, "Its skeleton has another size than the character's, so its movement is scaled by %.4g.", match.sizeRatio)
-	}
+	return names
+}
 
-	own := map[int]bool{}
-	for _, m := range character.Scene.Meshes() {
-		own[indexCount(m)] = true
+func noSuchClip(s *scene.Scene, cut Cut) error {
+	if len(s.Clips) == 0 {
+		return diag.Errorf(diag.CodeBadOption, "%v names %q, and the model has no clips", diag.Flag("clip"), cut.source)
 	}
-	for _, m := range donor.Scene.Meshes() {
-		if !own[indexCount(m)] {
-			log.WarnAbout("clip-mesh-dropped", 1, m.Name, "Only clips are taken from this file. Left out meshes that the character lacks: {}. Convert the file alone to keep them.")
+	return diag.Errorf(diag.CodeBadOption, "%v names %q, and the model's clips are %v", diag.Flag("clip"), cut.source, namesOf(s.Clips))
+}
+
+// trim leaves a channel its keys between two times, and new ones at both ends.
+func trim(part *scene.Channel, from, to float32) {
+	width := part.KeyWidth()
+	if part.Interpolation == scene.CubicSpline {
+		// A curve is level before its first key and after its last, whatever their outer tangents say.
+		clear(part.Values[:width/3])
+		clear(part.Values[len(part.Values)-width/3:])
+	}
+	c := new(*part)
+	part.Times, part.Values = []float32{0}, keyAt(c, from)
+	for i, time := range c.Times {
+		if time > from+cutTolerance && time < to-cutTolerance {
+			part.Times, part.Values = append(part.Times, time-from), append(part.Values, c.Values[i*width:][:width]...)
 		}
 	}
-	if hasMesh(donor.Scene) {
-		log.Note("clip-mesh-ignored", "The character's meshes are used, not those in this clip file.")
-	}
-	return clips
+	part.Times, part.Values = append(part.Times, to-from), append(part.Values, keyAt(c, to)...)
 }
 
-func indexCount(m *scene.Mesh) (count int) {
-	for _, primitive := range m.Primitives {
-		count += primitive.IndexCount()
+// keyAt returns a key that leaves the curve as it is.
+func keyAt(c *scene.Channel, time float32) []float32 {
+	width := c.KeyWidth()
+	next, _ := slices.BinarySearch(c.Times, time-cutTolerance)
+	if next < len(c.Times) && c.Times[next] <= time+cutTolerance {
+		return slices.Clone(c.Values[next*width:][:width])
 	}
-	return count
-}
-
-// nameAfterFile names the one clip that moves after its file. Of several, each also keeps its own name.
-func nameAfterFile(part Part) {
-	stem := fileset.Stem(part.File)
-	if _, clip, _ := strings.Cut(stem, "@"); clip != "" {
-		stem = clip
+	key := make([]float32, width)
+	if c.Interpolation != scene.CubicSpline {
+		c.Sample(time, key)
+		return key
 	}
-	clips := part.Scene.Clips
-	moving := slices.DeleteFunc(slices.Clone(clips), func(clip *scene.Clip) bool { return !clipMoves(clip) })
-	for _, clip := range clips {
-		if len(clips) == 1 || len(moving) == 1 && clip == moving[0] {
-			clip.Name = stem
-		} else {
-			clip.Name = stem + "_" + clip.Name
+	width /= 3
+	c.Sample(time, key[width:][:width])
+	if next > 0 && next < len(c.Times) {
+		span := c.Times[next] - c.Times[next-1]
+		t, before, after := (time-c.Times[next-1])/span, c.Values[(next-1)*3*width:], c.Values[next*3*width:]
+		for i := range width {
+			slope := (after[width+i]-before[width+i])*6*t*(1-t)/span + before[2*width+i]*(1-t)*(1-3*t) + after[i]*t*(3*t-2)
+			key[i], key[2*width+i] = slope, slope
 		}
 	}
-}
-
-func addClips(character Part, clips []*scene.Clip) {
-	s := character.Scene
-	isUnnamed := func(clip *scene.Clip) bool { return slices.Contains(defaultTakeNames, strings.ToLower(clip.Name)) }
-	if isNamedAsClip(character) || !hasMesh(s) || slices.ContainsFunc(s.Clips, isUnnamed) {
-		nameAfterFile(character)
-	}
-	s.Clips = append(s.Clips, clips...)
-	var names fileset.Names
-	for _, clip := range s.Clips {
-		clip.Name = names.Claim(clip.Name, "")
-	}
+	return key
 }

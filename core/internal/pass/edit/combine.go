@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -14,17 +13,10 @@ type Part struct {
 	Scene *scene.Scene
 }
 
-// Combine makes one scene of several. Clip files join the character they fit, and the rest become
-// siblings, one node each. The parts are used up.
-func Combine(parts []Part, log *diag.Log) (*scene.Scene, error) {
-	if len(parts) > 1 {
-		var err error
-		if parts, err = mergeClips(parts, log); err != nil {
-			return nil, err
-		}
-	}
+// Combine makes one scene of several, as siblings of one node each. The parts are used up.
+func Combine(parts []Part) *scene.Scene {
 	if len(parts) == 1 {
-		return parts[0].Scene, nil
+		return parts[0].Scene
 	}
 
 	whole := &scene.Scene{Name: parts[0].Scene.Name}
@@ -39,7 +31,7 @@ func Combine(parts []Part, log *diag.Log) (*scene.Scene, error) {
 		}
 	}
 	whole.Copyright = strings.Join(copyrights, "; ")
-	return whole, nil
+	return whole
 }
 
 // asOneNode returns a node that has the scene's name and holds all of it.

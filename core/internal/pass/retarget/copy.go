@@ -1,4 +1,4 @@
-package edit
+package retarget
 
 import (
 	"math"
@@ -9,8 +9,8 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
-// retarget makes a clip of the clip file drive the character, so that each bone goes where it went there.
-func (m *rigMatch) retarget(clip *scene.Clip, log *diag.Log) {
+// carry makes a clip of the clip file drive the character, so that each bone goes where it went there.
+func (m *copier) carry(clip *scene.Clip, log *diag.Log) {
 	type property struct {
 		node *scene.Node
 		path scene.Path
@@ -24,7 +24,8 @@ func (m *rigMatch) retarget(clip *scene.Clip, log *diag.Log) {
 		}
 		switch {
 		case m.partners[c.Node] == nil:
-			log.WarnAbout("bone-unmatched", 1, c.Node.Name, "The character has no node for {}, so that animation is left out.")
+			m.warnUnmatched(c.Node, log)
+		case m.keepsLengths && c.Path == scene.TranslationPath && !m.holdsPose(c.Node, c.Path) && !departs(c):
 		case c.Path != scene.WeightsPath:
 			channels = append(channels, m.moved(c))
 		case reorderWeights(c, m.partners[c.Node], log):
@@ -50,9 +51,9 @@ func (m *rigMatch) retarget(clip *scene.Clip, log *diag.Log) {
 
 // holdsPose tells whether a value that the clip never changes is part of its pose. The offsets between
 // the bones of a skeleton with other proportions are not, nor is where a mesh or a camera was left.
-func (m *rigMatch) holdsPose(node *scene.Node, path scene.Path) bool {
+func (m *copier) holdsPose(node *scene.Node, path scene.Path) bool {
 	partner := m.partners[node]
-	if partner == nil || partner.Skin != nil || partner.Camera != nil || partner.Light != nil {
+	if partner == nil || partner.Skin != nil || isLens(partner) {
 		return false
 	}
 	isInner := m.from.parents[m.from.parents[node]] != nil
@@ -84,10 +85,10 @@ func isRest(held *scene.Channel) bool {
 }
 
 // boneSpace takes a character's bone's own space to that of its partner.
-func (m *rigMatch) boneSpace() vmath.Mat4 { return m.turn.Mul(vmath.Scaling(1 / m.offsetRatio)) }
+func (m *copier) boneSpace() vmath.Mat4 { return m.turn.Mul(vmath.Scaling(1 / m.offsetRatio)) }
 
 // parentSpace takes the space of a node's parent to that of its partner's parent.
-func (m *rigMatch) parentSpace(node *scene.Node) vmath.Mat4 {
+func (m *copier) parentSpace(node *scene.Node) vmath.Mat4 {
 	parent := m.from.parents[node]
 	anchor := parent
 	for anchor != nil && m.partners[anchor] == nil {
@@ -108,7 +109,7 @@ func (m *rigMatch) parentSpace(node *scene.Node) vmath.Mat4 {
 }
 
 // moved turns a channel of a clip file's node into one of its partner.
-func (m *rigMatch) moved(c *scene.Channel) *scene.Channel {
+func (m *copier) moved(c *scene.Channel) *scene.Channel {
 	before, after := m.parentSpace(c.Node), m.boneSpace()
 	_, turnBefore, scaleBefore := before.Decompose()
 	_, turnAfter, scaleAfter := after.Decompose()
@@ -127,38 +128,13 @@ func (m *rigMatch) moved(c *scene.Channel) *scene.Channel {
 			turnBefore.Mul(vmath.QuatAt(c.Values, i)).Mul(turnAfter).Put(c.Values[i*4:])
 		}
 	case scene.ScalePath:
-		back, _ := after.Inverse()
-		scales := newShuffle(back, func(float64) float64 { return scaleBefore[1] * scaleAfter[1] })
-		scales.apply(c.Values, 3)
+		back, _ := m.turn.Inverse()
+		for i := range back {
+			back[i] = math.Abs(back[i]) * scaleBefore[1] * scaleAfter[1]
+		}
+		for i := range len(c.Values) / 3 {
+			back.Direction(vmath.At(c.Values, i)).Put(c.Values[i*3:])
+		}
 	}
 	return c
-}
-
-// reorderWeights makes a channel drive the partner's morph targets of the same names, if it has any.
-func reorderWeights(c *scene.Channel, partner *scene.Node, log *diag.Log) bool {
-	const lost = "The character has no blend shape for {}, so that animation is left out."
-	if c.Node.Mesh == nil || partner.Mesh == nil || len(partner.Mesh.TargetNames) == 0 || len(c.Node.Mesh.TargetNames) == 0 {
-		log.WarnAbout("morph-unmatched", 1, c.Node.Name, lost)
-		return false
-	}
-	from, to := c.Node.Mesh.TargetNames, partner.Mesh.TargetNames
-	keys := len(c.Values) / len(from)
-	values := make([]float32, keys*len(to))
-	for key := range keys {
-		if c.Interpolation != scene.CubicSpline || key%3 == 1 {
-			copy(values[key*len(to):][:len(to)], partner.Mesh.Weights)
-		}
-	}
-	for source, name := range from {
-		target := slices.Index(to, name)
-		if target < 0 {
-			log.WarnAbout("morph-unmatched", 1, name, lost)
-			continue
-		}
-		for key := range keys {
-			values[key*len(to)+target] = c.Values[key*len(from)+source]
-		}
-	}
-	c.Node, c.Values = partner, values
-	return true
 }

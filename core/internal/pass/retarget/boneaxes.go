@@ -1,4 +1,4 @@
-package edit
+package retarget
 
 import (
 	"math"
@@ -7,12 +7,13 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
-// The mean cosine between the offsets of two skeletons that differ only in their proportions is above this.
-const sameDirections = 0.9
+// The mean cosine between the offsets of two skeletons that differ only in their proportions is above the first,
+// and of two that do not differ, above the second.
+const sameDirections, equalDirections = 0.9, 0.99
 
 // findTurn works out how the bones' own axes differ. Usually that is how each file was turned on reading;
 // a file that has been converted before no longer says, so every quarter turn is tried on the bones.
-func (m *rigMatch) findTurn(bones []*scene.Node) {
+func (m *copier) findTurn(bones []*scene.Node) {
 	back, _ := m.to.scene.Axes().Inverse()
 	if m.turn = m.from.scene.Axes().Mul(back); m.turn.Determinant() < 0 {
 		m.turn = vmath.Identity
@@ -31,9 +32,18 @@ func (m *rigMatch) findTurn(bones []*scene.Node) {
 	}
 }
 
+// hasEachBonesAxes is stricter than sameAxes: bones of the same lengths must point the very same way.
+func (m *copier) hasEachBonesAxes() bool {
+	if !m.sameAxes || !m.sameProportions || len(m.measured) == 0 {
+		return m.sameAxes
+	}
+	offsets, _ := m.agreement(m.measured, m.turn)
+	return offsets > equalDirections
+}
+
 // agreement is 1 when the turned bones are alike. Rotations depend on the pose that a file was saved in,
 // and serve only to settle the roll about a straight chain.
-func (m *rigMatch) agreement(bones []*scene.Node, turn vmath.Mat4) (offsets, rotations float64) {
+func (m *copier) agreement(bones []*scene.Node, turn vmath.Mat4) (offsets, rotations float64) {
 	_, turning, _ := turn.Decompose()
 	for _, bone := range bones {
 		partner := m.partners[bone]
