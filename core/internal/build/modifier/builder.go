@@ -172,18 +172,19 @@ func (b *builder) addCopy(transform vmath.Mat4, reversed bool) part {
 	if transform == vmath.Identity {
 		return added
 	}
-	mapVectors(b.Positions[3*added.point:], transform.Point)
+	MapVectors(b.Positions[3*added.point:], transform.Point)
 	for _, offsets := range b.Shapes {
-		mapVectors(offsets[3*added.point:], transform.Direction)
+		MapVectors(offsets[3*added.point:], transform.Direction)
 	}
 	if normals := b.customNormals(); normals != nil {
 		turn := transform.ForNormals()
-		mapVectors(normals.Values[3*added.corner:], func(v vmath.Vec3) vmath.Vec3 { return turn.Direction(v).Normalize() })
+		MapVectors(normals.Values[3*added.corner:], func(v vmath.Vec3) vmath.Vec3 { return turn.Direction(v).Normalize() })
 	}
 	return added
 }
 
-func mapVectors(values []float32, change func(vmath.Vec3) vmath.Vec3) {
+// MapVectors changes each triple of values in place.
+func MapVectors(values []float32, change func(vmath.Vec3) vmath.Vec3) {
 	for i := range len(values) / 3 {
 		change(vmath.At(values, i)).Put(values[3*i:])
 	}

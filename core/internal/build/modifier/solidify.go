@@ -57,7 +57,7 @@ func (s Solidify) addShell(b *builder, firstPoint int32) {
 	shell := b.here()
 	b.copyFaces(firstPoint, true)
 	if normals := b.customNormals(); normals != nil {
-		mapVectors(normals.Values[3*shell.corner:], func(v vmath.Vec3) vmath.Vec3 { return v.Scale(-1) })
+		MapVectors(normals.Values[3*shell.corner:], func(v vmath.Vec3) vmath.Vec3 { return v.Scale(-1) })
 	}
 	if s.ShellMaterial != 0 && b.Materials == nil {
 		b.Materials = make([]int32, len(b.Ends))

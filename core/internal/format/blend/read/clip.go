@@ -1,0 +1,269 @@
+package read
+
+import (
+	"slices"
+
+	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/build/curve"
+	"github.com/meshferry/meshferry/core/internal/build/tree"
+	"github.com/meshferry/meshferry/core/internal/format/blend/sdna"
+	"github.com/meshferry/meshferry/core/internal/scene"
+)
+
+// A role is what one action does to one object.
+type role struct {
+	object *object
+	*take
+	isShapes bool
+}
+
+// A cast has the roles of each action.
+type cast struct {
+	actions []sdna.Struct
+	roles   map[sdna.Struct][]role
+}
+
+func (c *cast) add(action sdna.Struct, part role) {
+	if c.roles[action] == nil {
+		c.actions = append(c.actions, action)
+	}
+	c.roles[action] = append(c.roles[action], part)
+}
+
+// readClips makes a clip of each action that an object of the scene can play.
+func (r *reader) readClips() {
+	c := cast{roles: map[sdna.Struct][]role{}}
+	for _, o := range r.placed {
+		for _, b := range o.bindings {
+			c.add(b.action, role{o, r.takeOf(b), false})
+		}
+		for i := 0; o.shapes != nil && i < len(o.shapes.bindings); i++ {
+			c.add(o.shapes.bindings[i].action, role{o, r.takeOf(o.shapes.bindings[i]), true})
+		}
+		r.warnOfPose(o)
+	}
+	r.castUnassigned(&c)
+	baker := curve.NewBaker(r.options.FPS, r.fps, int(r.file.Size()))
+	for _, action := range c.actions {
+		if r.failure == nil {
+			r.addClip(action, c.roles[action], baker)
+		}
+	}
+}
+
+// castUnassigned gives each action that no object of the scene has to the armature with most of its bones. Characters keep
+// their other actions like that.
+func (r *reader) castUnassigned(c *cast) {
+	armatures := slices.DeleteFunc(slices.Clone(r.placed), func(o *object) bool { return o.rig == nil })
+	for _, action := range r.file.All("AC") {
+		if c.roles[action] != nil || action.IsStandIn() {
+			continue
+		}
+		slots, most := items(action, "slot_array"), 0
+		if len(slots) == 0 {
+			slots = []sdna.Struct{{}}
+		}
+		var best role
+		isForOthers := true
+		for _, slot := range slots {
+			t := r.takeOf(binding{action, slot.Int("handle")})
+			isForOthers = isForOthers && t.object == nil && len(t.bones)+len(t.shapes) == 0
+			for _, o := range armatures {
+				if count := t.bonesIn(o.rig); count > most && r.afford(float64(len(t.bones)), action.Name()) {
+					best, most = role{object: o, take: t}, count
+				}
+			}
+		}
+		if most > 0 {
+			c.add(action, best)
+		} else if !isForOthers {
+			r.log.WarnAbout(actionUnused, 1, action.Name(),
+				"No object that is shown uses the action {}, so it was left out. To keep it, stash it on an object in Blender's Action Editor.")
+		}
+	}
+}
+
+func (t *take) bonesIn(g *rig) (count int) {
+	for name := range t.bones {
+		if g.named[name] != nil {
+			count++
+		}
+	}
+	return count
+}
+
+// warnOfPose is for an armature that Blender shows in a pose which no clip has.
+func (r *reader) warnOfPose(o *object) {
+	const showsRest = 1
+	if o.rig == nil || len(o.bindings) > 0 || o.Ref("data").Flag("flag", showsRest) {
+		return
+	}
+	if slices.ContainsFunc(o.rig.bones, func(b *bone) bool { return !vmath.Identity.Near(b.pose.matrix(nil, 0), 1e-4) }) {
+		r.log.WarnAbout(poseSkipped, 1, o.Name(),
+			"The armature {} is at rest, not in the pose that it was saved in. To keep the pose as a clip, key it in Blender.")
+	}
+}
+
+type clipMaker struct {
+	*reader
+	*curve.Baker
+	clip *scene.Clip
+}
+
+func (r *reader) addClip(action sdna.Struct, roles []role, baker *curve.Baker) {
+	const hasRange = 1 << 12
+	m := clipMaker{r, baker, &scene.Clip{Name: action.Name(), Extras: r.extrasOf(action)}}
+	var curves []*curve.Curve
+	for _, part := range roles {
+		if !r.afford(float64(len(part.all)+part.object.rig.size()), action.Name()) {
+			return
+		}
+		if curves = append(curves, part.all...); part.hasSettings {
+			r.warnOfSettings(part.object.Name())
+		}
+	}
+	if m.Start, m.Stop = curve.Span(curves); action.Flag("flag", hasRange) {
+		m.Start = r.ticks(action.Float("frame_start"))
+		m.Stop = max(m.Start, r.ticks(action.Float("frame_end")))
+	}
+	// An object that has the action twice, with two slots, plays the first.
+	seen := map[role]bool{}
+	for _, part := range roles {
+		if key := (role{object: part.object, isShapes: part.isShapes}); !seen[key] {
+			seen[key] = true
+			m.addRole(part)
+		}
+	}
+	r.fail(baker.EndClip(m.clip.Name, r.log))
+	if len(m.clip.Channels) > 0 {
+		r.scene.Clips = append(r.scene.Clips, m.clip)
+	}
+}
+
+func (m *clipMaker) addRole(part role) {
+	o := part.object
+	if part.isShapes {
+		m.addWeights(o, part.shapes)
+		return
+	}
+	for _, n := range o.nodes {
+		m.addMotion(motion{&o.pose, part.take.object, n.frame, false}, n.out)
+	}
+	for i := range o.rig.size() {
+		b, nodes := o.rig.bones[i], make([]*scene.Node, len(o.nodes))
+		for j, n := range o.nodes {
+			nodes[j] = n.bones[i]
+		}
+		if b.inheritsPlainly() {
+			m.addMotion(motion{b.unkeyed(), b.movedBy(part.bones[b.name]), b.frame, true}, nodes...)
+		} else {
+			m.addFreeBone(b, part.bones, nodes)
+		}
+	}
+}
+
+// unkeyed returns the pose of a bone where a clip has no curve for it. That is its rest, as in Blender's export: the saved
+// pose is what some other action has left behind.
+func (b *bone) unkeyed() *pose { return &pose{neutralPose.values, b.pose.mode} }
+
+// movedBy drops the location of a bone that is joined to its parent.
+func (b *bone) movedBy(t *track) *track {
+	if t == nil || b.flags&connected == 0 {
+		return t
+	}
+	held := *t
+	held[location] = [4]*curve.Curve{}
+	return &held
+}
+
+// A motion is how an object or a bone moves in its frame.
+type motion struct {
+	pose   *pose
+	track  *track
+	frame  frame
+	isBone bool
+}
+
+func (m *clipMaker) addMotion(o motion, nodes ...*scene.Node) {
+	if o.track == nil {
+		return
+	}
+	m.addChannels(nodes,
+		curve.VectorSignal(o.track.curvesFor(scene.TranslationPath), curve.MetresTolerance, func(time int64) vmath.Vec3 {
+			return o.frame.point(o.pose.translation(o.track, time))
+		}),
+		curve.RotationSignal(o.track.curvesFor(scene.RotationPath), func(time int64) vmath.Quat {
+			rotation := o.frame.rotation.Mul(o.pose.rotation(o.track, time))
+			if o.isBone {
+				return rotation.Mul(boneTurn)
+			}
+			return rotation
+		}),
+		curve.VectorSignal(o.track.curvesFor(scene.ScalePath), curve.ScaleTolerance, func(time int64) vmath.Vec3 {
+			scale := o.pose.scale(o.track, time).Scale(o.frame.scale)
+			if o.isBone {
+				scale[1], scale[2] = scale[2], scale[1]
+			}
+			return scale
+		}))
+}
+
+func (m *clipMaker) addChannels(nodes []*scene.Node, translation, rotation, scale *curve.Signal) {
+	m.AddChannel(m.clip, scene.TranslationPath, translation, nodes[0].Translation[:], nodes...)
+	m.AddChannel(m.clip, scene.RotationPath, rotation, nodes[0].Rotation[:], nodes...)
+	m.AddChannel(m.clip, scene.ScalePath, scale, nodes[0].Scale[:], nodes...)
+}
+
+// addFreeBone is for a bone that does not follow its parent in everything, and so has to undo some of the parent's motion.
+func (m *clipMaker) addFreeBone(b *bone, tracks map[string]*track, nodes []*scene.Node) {
+	var chain []*bone
+	var curves []*curve.Curve
+	for at := b; at != nil; at = at.parent {
+		chain = append(chain, at)
+		for path := range propertiesOf {
+			curves = append(curves, tracks[at.name].curvesFor(scene.Path(path))...)
+		}
+	}
+	if !m.afford(float64(20*len(chain)), b.name) {
+		return
+	}
+	local := func(time int64) (vmath.Vec3, vmath.Quat, vmath.Vec3) {
+		m.Budget -= len(chain)
+		parent, own := vmath.Identity, vmath.Identity
+		for _, at := range slices.Backward(chain) {
+			parent, own = own, at.posed(own, at.unkeyed(), tracks[at.name], time)
+		}
+		if b.parent != nil {
+			parent = parent.Mul(tree.ZUp)
+		}
+		return inverse(parent).Mul(own).Mul(tree.ZUp).Decompose()
+	}
+	m.addChannels(nodes,
+		curve.VectorSignal(curves, curve.MetresTolerance, func(time int64) vmath.Vec3 { translation, _, _ := local(time); return translation }),
+		curve.RotationSignal(curves, func(time int64) vmath.Quat { _, rotation, _ := local(time); return rotation }),
+		curve.VectorSignal(curves, curve.ScaleTolerance, func(time int64) vmath.Vec3 { _, _, scale := local(time); return scale }))
+}
+
+func (m *clipMaker) addWeights(o *object, curveOf map[string]*curve.Curve) {
+	shapes := o.shapes.shapes
+	signal, curves, rest := &curve.Signal{Tolerance: curve.WeightTolerance}, make([]*curve.Curve, len(shapes)), make([]float64, len(shapes))
+	for i, shape := range shapes {
+		if curves[i], rest[i] = curveOf[shape.name], shape.value; curves[i] != nil {
+			signal.Curves = append(signal.Curves, curves[i])
+		}
+	}
+	signal.At = func(time int64, weights []float64) {
+		for i, c := range curves {
+			if weights[i] = rest[i]; c != nil {
+				weights[i] = shapes[i].clamp(c.At(time))
+			}
+		}
+	}
+	var nodes []*scene.Node
+	for _, n := range o.nodes {
+		if n.shown {
+			nodes = append(nodes, n.out)
+		}
+	}
+	m.AddChannel(m.clip, scene.WeightsPath, signal, rest, nodes...)
+}
