@@ -31,6 +31,8 @@ type attribute struct {
 	says       meaning
 	// isOutput is set for what a shader computed, as opposed to what a vertex buffer holds.
 	isOutput bool
+	// group is its place among the groups of its stage.
+	group int
 
 	values  []float32 // of the whole table
 	stride  int
@@ -151,7 +153,7 @@ func (a *attribute) inByteSteps() bool {
 
 // part returns the components that a swizzle such as "zw" picks, or nil if the attribute lacks one of them.
 func (a *attribute) part(swizzle string) *attribute {
-	p := &attribute{name: a.name + ".", path: a.path, says: a.says, isOutput: a.isOutput, values: a.values, stride: a.stride}
+	p := &attribute{name: a.name + ".", path: a.path, says: a.says, isOutput: a.isOutput, group: a.group, values: a.values, stride: a.stride}
 	for _, letter := range strings.ToLower(swizzle) {
 		c := strings.IndexRune("xyzwrgba", letter) % 4
 		if c < 0 || c >= a.width() || p.width() == 4 {

@@ -40,8 +40,8 @@ func (d *Draw) Convert(name string, options Options, log *diag.Log) (*Model, err
 	return &Model{Scene: s, Attributes: m.report(), OpenGL: d.api == openGL}, err
 }
 
-// convert settles the roles, each from what the earlier ones leave, and builds the scene.
-func (m *mapping) convert(name string) (*scene.Scene, error) {
+// findRoles settles each role from what the earlier ones leave. The geometry has only positions and indices.
+func (m *mapping) findRoles() (*scene.Geometry, error) {
 	if err := m.applyChoices(); err != nil {
 		return nil, err
 	}
@@ -57,7 +57,16 @@ func (m *mapping) convert(name string) (*scene.Scene, error) {
 	m.findSkin()
 	m.findColors()
 	m.findUVs()
+	return g, nil
+}
+
+func (m *mapping) convert(name string) (*scene.Scene, error) {
+	g, err := m.findRoles()
+	if err != nil {
+		return nil, err
+	}
 	m.noteLens()
+	m.warnOfBending()
 
 	m.addStreams(g, m.flipsV())
 	m.orient(g)

@@ -30,6 +30,10 @@ type Stage struct {
 type Group struct {
 	Name    string
 	Columns []int
+	// Values, if set, are the attribute's own, with nothing between them, and stand for the stage's.
+	Values []float32
+	// IsOutput marks what a reader knows to be computed by the shader. The first of those is the clip position.
+	IsOutput bool
 }
 
 // Draw is a VS Input, a VS Output or both, with the attributes measured.
@@ -46,8 +50,11 @@ type Draw struct {
 func NewDraw(s Stage) *Draw {
 	d := &Draw{path: s.Path, rows: s.Rows, vertices: s.Vertices, incomplete: s.Incomplete}
 	uses := map[string]int{}
-	for _, g := range s.Groups {
+	for i, g := range s.Groups {
 		a := &attribute{name: g.Name, path: s.Path, says: meaningOf(g.Name), values: s.Values, stride: s.Stride, columns: g.Columns}
+		if a.group, a.isOutput = i, g.IsOutput; g.Values != nil {
+			a.values, a.stride = g.Values, len(g.Columns)
+		}
 		key := strings.ToLower(g.Name)
 		if uses[key]++; uses[key] > 1 {
 			a.name = fmt.Sprintf("%s#%d", g.Name, uses[key])
@@ -74,6 +81,9 @@ func (d *Draw) Join(output *Draw) error {
 	}
 	if !output.IsVSOutput() {
 		return diag.Errorf(diag.CodeMismatch, "%s does not start with a clip position, so it is not its VS Output; convert them one by one", diag.File(output.path))
+	}
+	if rows := min(len(d.rows), len(output.rows)); d.incomplete && len(d.rows) == rows || output.incomplete && len(output.rows) == rows {
+		d.rows, output.rows, d.incomplete = d.rows[:rows], output.rows[:rows], true
 	}
 	if !slices.EqualFunc(d.rows, output.rows, func(a, b uint32) bool { return a == Restart == (b == Restart) }) {
 		return diag.Errorf(diag.CodeMismatch, "its %d rows do not line up with the %d of %s, so they are not the VS Input and VS Output of one draw; convert them one by one",

@@ -93,12 +93,16 @@ func (d *direction) bestTurn(faces []face) *vmath.Mat4 {
 	return &turn
 }
 
+func middleOf(faces []face) (middle vmath.Vec3) {
+	for i := range faces {
+		middle = middle.Add(faces[i].points[0].Scale(ratio(1, len(faces))))
+	}
+	return middle
+}
+
 // bulge is positive when the faces on the whole look away from their centre.
 func bulge(faces []face) (sum float64) {
-	var centre vmath.Vec3
-	for i := range faces {
-		centre = centre.Add(faces[i].points[0].Scale(ratio(1, len(faces))))
-	}
+	centre := middleOf(faces)
 	for i := range faces {
 		sum += faces[i].normal.Dot(faces[i].points[0].Sub(centre))
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
-	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -31,6 +30,14 @@ func (m *mapping) findTopology() *topology {
 // assemble returns the positions and the primitives that join them.
 func (m *mapping) assemble() (*scene.Geometry, error) {
 	kind, positions := m.findTopology(), m.positions()
+	g, err := m.join(kind, positions)
+	if err == nil && kind.mode == scene.Triangles {
+		m.faces = sampleFaces(g.Indices, positions)
+	}
+	return g, err
+}
+
+func (m *mapping) join(kind *topology, positions []float32) (*scene.Geometry, error) {
 	g := &scene.Geometry{Mode: kind.mode, Streams: []scene.Stream{{Semantic: scene.Position, Width: 3, Values: positions}}}
 	unused := 0
 	for i, run := range m.layout.runs {
@@ -48,8 +55,8 @@ func (m *mapping) assemble() (*scene.Geometry, error) {
 			return a == b || b == c || c == a
 		})
 	} else {
-		m.log.Warn("leftover-rows", unused, "Rows that are too few to finish a triangle or line of %v were left out. If the file is whole, try another %v.",
-			kind.noun, diag.Flag("topology"))
+		m.log.Warn("leftover-rows", unused, "Rows that are too few to finish a triangle or line of %v were left out. Either %s is cut off, or it needs another %v.",
+			kind.noun, diag.File(m.path), diag.Flag("topology"))
 	}
 	if !allFinite(positions) {
 		dropped := dropPrimitives(g, func(corners []uint32) bool {
@@ -58,11 +65,8 @@ func (m *mapping) assemble() (*scene.Geometry, error) {
 		m.log.Warn("non-finite-position", dropped, "Where %s is missing, NaN or infinite, the triangles, lines or points that use it were left out. Shaders often hide geometry that way.", m.place.name)
 	}
 	if len(g.Indices) == 0 {
-		return nil, diag.Errorf(diag.CodeEmpty, "read as %v, its %d rows leave nothing to show; try another %v or %v",
+		return nil, diag.Errorf(diag.CodeEmpty, "read as %v, its %d rows leave nothing to show; unless the file is cut off, try another %v or %v",
 			kind.noun, len(m.rows), diag.Flag("topology"), diag.Flag("column", "position=NAME"))
-	}
-	if kind.mode == scene.Triangles {
-		m.faces = sampleFaces(g.Indices, positions)
 	}
 	return g, nil
 }
@@ -137,19 +141,4 @@ func (m *mapping) clearNonFinite(a *attribute, stream *scene.Stream, indices []u
 	}
 	m.log.WarnAbout("non-finite-values", cleared, a.name, "Values of {} that are missing, NaN or infinite were replaced. If an attribute is of no use, leave it out with %v.",
 		diag.Flag("column", "ROLE=none"))
-}
-
-// orient makes the fronts of the faces counter-clockwise, as glTF has them.
-func (m *mapping) orient(g *scene.Geometry) {
-	switch {
-	case g.Mode != scene.Triangles:
-	case m.clockwise:
-		mesh.FlipWinding(g)
-		m.log.Guess("winding", "flipWinding", "", "The triangles were reversed, because their corners go clockwise around the normals.")
-	case m.normal.attribute == nil && m.options.Preset == "unreal" && !m.place.unprojected:
-		mesh.FlipWinding(g)
-		m.log.Guess("winding", "flipWinding", "", "The triangles were reversed, as Unreal's usually need to be; there are no normals to tell.")
-	case m.normal.attribute == nil:
-		m.log.Guess("winding", "flipWinding", "", "The triangles were taken to be counter-clockwise; there are no normals to tell.")
-	}
 }

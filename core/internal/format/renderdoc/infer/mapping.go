@@ -41,7 +41,7 @@ func newMapping(d *Draw, options Options, log *diag.Log) *mapping {
 	runs := runsOf(d.rows)
 	return &mapping{
 		Draw: d, options: options, log: log, chosen: map[string]*attribute{},
-		layout: layout{runs: runs, incomplete: d.incomplete}, sample: sampleRuns(runs, len(d.rows)),
+		layout: layout{runs: runs, vertices: d.vertices, incomplete: d.incomplete}, sample: sampleRuns(runs, len(d.rows)),
 	}
 }
 
@@ -90,9 +90,9 @@ func (m *mapping) find(name string) *attribute {
 	return nil
 }
 
-func (m *mapping) first(test func(*attribute) bool) *attribute {
-	if i := slices.IndexFunc(m.attributes, test); i >= 0 {
-		return m.attributes[i]
+func (d *Draw) first(test func(*attribute) bool) *attribute {
+	if i := slices.IndexFunc(d.attributes, test); i >= 0 {
+		return d.attributes[i]
 	}
 	return nil
 }
@@ -148,6 +148,7 @@ type candidate struct {
 // the two swap; where they took it for anything else, the candidate is left out.
 func (m *mapping) assignSets(kind string, limit int, candidates []candidate) (sets []*attribute) {
 	roleOf := func(set int) string { return fmt.Sprint(kind, set) }
+	guessed := map[*attribute]candidate{}
 	for set := range limit {
 		a, isChosen := m.chosen[roleOf(set)]
 		if !isChosen && set < len(candidates) {
@@ -159,12 +160,24 @@ func (m *mapping) assignSets(kind string, limit int, candidates []candidate) (se
 				}
 			}
 			if c.role == "" {
-				m.assign(c.attribute, roleOf(set), c.evident, diag.Say(c.why))
-				a = c.attribute
+				a, c.role, guessed[c.attribute] = c.attribute, roleOf(set), c
 			}
 		}
 		if a != nil {
 			sets = append(sets, a)
+		}
+	}
+	// glTF numbers sets without gaps.
+	for set, a := range sets {
+		if a.hasRole(kind) && a.role != roleOf(set) && slices.Index(sets, a) == set {
+			m.log.Warn("set-renumbered", 1, "%s is %s and not %s, because an earlier set is empty and glTF allows no gap. To keep its number, fill that set with %v.",
+				a.name, roleOf(set), a.role, diag.Flag("column"))
+			a.role = roleOf(set)
+		}
+	}
+	for _, a := range sets {
+		if c, ok := guessed[a]; ok {
+			m.assign(a, a.role, c.evident, diag.Say(c.why))
 		}
 	}
 	for i, c := range candidates {

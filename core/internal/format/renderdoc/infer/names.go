@@ -110,15 +110,20 @@ func graphicsAPI(attributes []*attribute) string {
 	}
 	compiled := func(a *attribute) bool {
 		name := stem(a.name)
-		return strings.Contains(name, ".") || strings.Contains(name, "_var_") || name == "_input" || name == "_output" || name == "_"
+		return strings.Contains(strings.ReplaceAll(name, ".", "_"), "_var_") || strings.Contains(name, "entrypointoutput") ||
+			name == "_input" || name == "_output" || name == "_"
 	}
+	// OpenGL names the members of an output block "Block.member", and puts none before its position.
+	dotted := func(a *attribute) bool { return strings.Contains(a.name, ".") }
 	onlyTexCoords := !slices.ContainsFunc(attributes, func(a *attribute) bool { return stem(a.name) != "texcoord" })
 	bare := named("position", "positiont")
 	switch {
 	case slices.ContainsFunc(attributes, compiled):
 		return vulkan
-	case named("gl_position") >= 0:
+	case named("gl_position", "gl_pervertex.gl_position") >= 0:
 		return openGL
+	case slices.ContainsFunc(attributes, dotted):
+		return vulkan
 	case named("sv_position", "attribute", "attrib") >= 0 || onlyTexCoords:
 		return direct3D
 	case bare >= 0 && (named("uv") < 0 || strings.HasPrefix(attributes[bare].name, "POSITION")):

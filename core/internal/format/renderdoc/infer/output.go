@@ -47,8 +47,8 @@ func depthFollowsW(a *attribute) bool {
 }
 
 // clip returns the clip position, or nil if there is no VS Output.
-func (m *mapping) clip() *attribute {
-	return m.first(func(a *attribute) bool { return a.isOutput })
+func (d *Draw) clip() *attribute {
+	return d.first(func(a *attribute) bool { return a.isOutput })
 }
 
 // outputPosition prefers an output that holds the vertices before projection to the clip position.
@@ -155,6 +155,11 @@ func (m *mapping) unproject() []float32 {
 			m.log.Warn("assumed-projection", 1, "This VS Output was unprojected with a field of view of %g degrees and an aspect of %.4g, so its proportions may be wrong. Give both %v and %v; converting any draw's VS Input and VS Output together reports them.",
 				fov, aspect, diag.Flag("fov"), diag.Flag("aspect"))
 		}
+	}
+	if m.api == vulkan {
+		factors[1] = -factors[1]
+		m.log.Guess("clip-y-down", "mirror", "", "Y was negated, because the names look like those of Vulkan, whose clip space has Y down. If the model is upside down, the program flips its viewport: add %v.",
+			diag.Flag("mirror", "y"))
 	}
 	positions := clip.part(spatialPart(clip)).gather(3)
 	for c, factor := range factors {

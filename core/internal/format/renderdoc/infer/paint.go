@@ -80,7 +80,7 @@ func colorValues(a *attribute) ([]float32, int) {
 	width := max(a.width(), 3)
 	source := a
 	if a.width() == 1 {
-		source = a.part("xxx")
+		source = &attribute{values: a.values, stride: a.stride, columns: slices.Repeat(a.columns, 3)}
 	}
 	values := source.gather(width)
 	if a.whole && !a.within(0, 1) {

@@ -106,6 +106,9 @@ func (m *mapping) positionScore(a *attribute) float64 {
 	// Few of a mesh's corners coincide, whereas many share a colour or a joint.
 	score += 2 * min(ratio(float64(6*len(t.points)), t.rows), 1)
 	score += bonus(a.says == position, 4) + bonus(a == m.attributes[0], 0.75) - bonus(a.says != position && a.says != unknown, 1)
+	if clip := m.clip(); clip != nil {
+		score += bonus(unexplained(a, clip) < rigidMisfit, 3)
+	}
 	return score - m.likenessToOthers(a)
 }
 

@@ -49,7 +49,8 @@ type verdict struct {
 
 // A layout is what the whole draw says about its rows, beside the trace.
 type layout struct {
-	runs [][]uint32
+	runs     [][]uint32
+	vertices int
 	// incomplete is set when the number of rows says nothing.
 	incomplete bool
 	// textured is set when an attribute looks like UVs, which lines and points seldom have.
@@ -65,6 +66,9 @@ func above(x, chance, certain float64) float64 { return min(max((x-chance)/(cert
 
 // judge picks the topology under which the trace makes the most sense.
 func (l *layout) judge(t *trace) verdict {
+	if l.isWireframe(t) {
+		return verdict{lineList, 0.5, "pairs of rows are distinct edges, of which several meet at each corner"}
+	}
 	list := l.asList(t)
 	if list.strength >= 0.8 {
 		return list
@@ -77,6 +81,26 @@ func (l *layout) judge(t *trace) verdict {
 		return best
 	}
 	return l.withoutSurface(t, best)
+}
+
+// isWireframe knows the edges of a mesh. In their usual orders, and above all with the mesh's normals, stretches
+// of them pass for triangles; but a strip comes to a corner about twice, and a list's triangles share edges.
+func (l *layout) isWireframe(t *trace) bool {
+	if len(l.runs) != 1 || t.rows <= 2*fewRows || !l.divisibleBy(2) || t.segments() < 0.85 {
+		return false
+	}
+	if max(ratio(float64(t.rows), len(t.points)), ratio(float64(len(l.runs[0])), l.vertices)) < 2.6 {
+		return false
+	}
+	s, soundness := t.surface(triangleList.join), t.soundness()
+	if shared, _ := s.sharing(); shared > 0.3 && soundness > 0.75 {
+		return false
+	}
+	if asStrip(t, triangleStrip).strength >= 0.5 {
+		return !t.hasStitches()
+	}
+	longest, shortest := t.rhythm(2)
+	return !l.divisibleBy(3) || soundness < 0.9 || max(longest, shortest) > 0.6
 }
 
 func (l *layout) asList(t *trace) verdict {

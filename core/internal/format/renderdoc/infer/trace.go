@@ -215,6 +215,19 @@ func (t *trace) curving() float64 {
 	return ratio(gentle, turns)
 }
 
+// hasStitches reports whether two rows in turn come twice, as where strips are joined.
+func (t *trace) hasStitches() bool {
+	stitches := 0
+	for _, run := range t.runs {
+		for i := 3; i < len(run); i++ {
+			if run[i-3] == run[i-2] && run[i-1] == run[i] {
+				stitches++
+			}
+		}
+	}
+	return stitches*50 > t.rows
+}
+
 // segments returns the part of the pairs of rows that are a line with a length, and not one that came before.
 func (t *trace) segments() float64 {
 	seen := map[edge]bool{}

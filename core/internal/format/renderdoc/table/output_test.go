@@ -131,3 +131,51 @@ func TestPair(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestOutputWithoutNormalsLooksOutward(t *testing.T) {
+	lens := Options{FOV: 40, Aspect: 1.5}
+	yDown := func(v *vertex) []float64 {
+		return []float64{clipped(v)[0], -clipped(v)[1], clipped(v)[2], clipped(v)[3]}
+	}
+	for name, s := range map[string]shape{"closed": globe, "with a hole": ring, "open": plane} {
+		want := grid(s, 12, 9).placed(cameraTurn, 1, cameraShift)
+		for _, clip := range []column{{"SV_POSITION", clipped}, {"gl_Position", clipped}, {"_output0", yDown}} {
+			t.Run(name+" "+clip.name, func(t *testing.T) {
+				read(t, lens, grid(s, 12, 9).csv(true, clip)).wantModel(t, want)
+				o := read(t, lens, grid(s, 12, 9).clockwise().csv(true, clip))
+				o.wantModel(t, want)
+				if why := o.guess("winding").Text.String(); !strings.Contains(why, "reversed") {
+					t.Errorf("the guess is %q", why)
+				}
+				if got, want := o.guess("clip-y-down").Option == "mirror", clip.name == "_output0"; got != want {
+					t.Errorf("negating Y is reported: %v, want %v", got, want)
+				}
+			})
+		}
+	}
+}
+
+func TestDotsInOutputsAreOpenGLsOrVulkans(t *testing.T) {
+	m := grid(hills, 2, 2)
+	for names, wantOpenGL := range map[string]bool{
+		"gl_Position VS_OUT.TexCoords": true, "gl_PerVertex.gl_Position Block.uv": true,
+		"gl_Position out.var.TEXCOORD0": false, "gl_PerVertex_var.gl_Position uv": false, "_sig12._child0 uv": false,
+	} {
+		output := m.csv(true, named(names, clipped, uvs)...)
+		for _, texts := range [][]string{{output}, {m.csv(true, named("aPos aUV", positions, uvs)...), output}} {
+			if o := read(t, Options{}, texts...); o.OpenGL != wantOpenGL || o.guess("flip-v").Value == "yes" != wantOpenGL {
+				t.Errorf("%s in %d files: %s", names, len(texts), o.guess("flip-v").Text)
+			}
+		}
+	}
+}
+
+func TestAssumedLensAndPresetOfAnOutputAreReported(t *testing.T) {
+	o := read(t, Options{Preset: "unreal"}, grid(globe, 5, 5).csv(true, column{"SV_POSITION", clipped}))
+	if fov, aspect := o.guess("field-of-view").Value, o.guess("aspect").Value; fov != "60" || aspect != "1.777778" {
+		t.Errorf("the guesses are %q and %q", fov, aspect)
+	}
+	if code := o.log.Notes[0].Code; code != "preset-unit-only" {
+		t.Errorf("the note is %s", code)
+	}
+}

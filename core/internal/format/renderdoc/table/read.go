@@ -32,10 +32,16 @@ func readDraw(files *fileset.Set, paths []string, log *diag.Log) (*infer.Draw, e
 		draw.SettleStage()
 		return draw, nil
 	}
-	// The output has the same odd rows as the input, which need no second warning.
-	output, err := read(1, &diag.Log{})
+	// The output has the same odd rows as the input, which need no second warning. A cut is its own.
+	var ofOutput diag.Log
+	output, err := read(1, &ofOutput)
 	if err != nil {
 		return nil, diag.InFile(paths[1], err)
+	}
+	for _, warning := range ofOutput.Warnings() {
+		if warning.Code == "cut-off" {
+			log.Warn("cut-off", 1, "%v", warning.Text)
+		}
 	}
 	log.Note("paired", "%s was joined to it row by row, as the VS Output of the same draw.", diag.File(paths[1]))
 	return draw, draw.Join(output)

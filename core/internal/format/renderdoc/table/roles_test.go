@@ -182,7 +182,7 @@ func TestColumnOption(t *testing.T) {
 		{nil, "position normal - uv0 uv1 uv2 color0"},
 		{map[string]string{"uv0": "texcoord0.ZW"}, "position normal - uv1 uv0 uv2 color0"},
 		{map[string]string{"uv0": "TEXCOORD1", "uv2": "none"}, "position normal - - uv1 uv0 color0"},
-		{map[string]string{"normal": "None", "color0": "none", "uv1": "none"}, "position - - uv0 - uv2 -"},
+		{map[string]string{"normal": "None", "color0": "none", "uv1": "none"}, "position - - uv0 - uv1 -"},
 		{map[string]string{"color1": "TEXCOORD0"}, "position normal color1 uv0 color0"},
 		{map[string]string{"color0": "NORMAL"}, "position color0 - uv0 uv1 uv2 -"},
 	} {
@@ -245,4 +245,11 @@ func TestPresets(t *testing.T) {
 			t.Errorf("%s is not suggested: %q", engine, advice)
 		}
 	}
+}
+
+func TestSetsAreReportedAsTheOutputNumbersThem(t *testing.T) {
+	text := grid(hills, 3, 3).csv(true, named("POSITION TEXCOORD COLOR", positions, uvs, colors)...)
+	o := read(t, Options{Column: map[string]string{"uv1": "TEXCOORD", "color2": "COLOR"}}, text)
+	o.wantRoles(t, "position uv0 color0")
+	o.wantWarnings(t, "set-renumbered", "set-renumbered")
 }

@@ -15,8 +15,10 @@ import (
 type oddities struct {
 	jumps, outOfRange, clipped lineCount
 	// short is the refusal of a row with too few cells, held back because the last row may be cut off.
-	short     error
-	shortLine int
+	short error
+	// cutLine is the line in which the file is cut off, or 0, and doubtedCell a last cell that may be.
+	cutLine     int
+	doubtedCell string
 	// status is what RenderDoc wrote in place of an empty draw's rows.
 	status string
 }
@@ -69,7 +71,7 @@ func (s *scanner) unusualRow(line []byte) error {
 		return diag.Malformed("line %d has %d cells, but the header names %d columns; if the numbers have decimal commas, save the table with semicolons between cells", s.line, len(cells), width)
 	case len(cells) < width && strings.Count(string(line), string(s.separator)) < width-1:
 		s.short = diag.Malformed("line %d has only %d of the header's %d cells; export the table again", s.line, len(cells), width)
-		s.shortLine = s.line
+		s.cutLine = s.line
 	default:
 		return s.unusualVertex(append(cells, make([]string, width-len(cells))...))
 	}
@@ -94,12 +96,16 @@ func (s *scanner) isRestart(cells []string) bool {
 // rowNumber returns the VTX of a row, or the expected one where it is no plain number, as with mesh shaders.
 func (s *scanner) rowNumber(cells []string) int64 {
 	if s.rowColumn >= 0 && s.rowColumn < len(cells) {
-		cell := cells[s.rowColumn]
-		if number, end := textscan.Int([]byte(cell), 0); end > 0 && end == len(cell) {
+		if number, ok := wholeNumber(cells[s.rowColumn]); ok {
 			return number
 		}
 	}
 	return s.nextRow
+}
+
+func wholeNumber(cell string) (number int64, ok bool) {
+	number, end := textscan.Int([]byte(cell), 0)
+	return number, end > 0 && end == len(cell)
 }
 
 func (s *scanner) unusualVertex(cells []string) error {
@@ -135,17 +141,15 @@ func (s *scanner) badCell(cell string, column int) error {
 
 // finish reports what was odd, and returns the draw.
 func (s *scanner) finish(path string, log *diag.Log) (*infer.Draw, error) {
+	if err := s.reportCut(path, log); err != nil {
+		return nil, err
+	}
 	switch {
 	case s.vertices > 0:
-	case s.short != nil:
-		return nil, s.short
 	case s.status != "":
 		return nil, diag.Errorf(diag.CodeEmpty, "the draw has no vertices (RenderDoc wrote %.200q); select another draw and export again", s.status)
 	default:
 		return nil, diag.Errorf(diag.CodeEmpty, "the table has a header but no rows of vertices; select a draw in RenderDoc and export again")
-	}
-	if s.short != nil {
-		log.Warn("cut-off", 1, "The last row, on line %d, has too few cells and was left out. If the file was cut off, export it again.", s.shortLine)
 	}
 	log.Warn("clipped-table", s.clipped.count, `RenderDoc clipped the table with "..." on line %d, so the rest of the draw is missing. Export it again with all rows shown.`, s.clipped.first)
 	log.Warn("out-of-range", s.outOfRange.count, `Rows marked "---", the first on line %d, lie outside their vertex buffer and have no values. Check the draw's index range.`, s.outOfRange.first)
@@ -153,9 +157,12 @@ func (s *scanner) finish(path string, log *diag.Log) (*infer.Draw, error) {
 	if slices.ContainsFunc(s.counters, func(name string) bool { return strings.EqualFold(name, "element") }) {
 		log.Warn("no-indices", 1, "This table is from the Buffer Viewer, which lists vertices without the indices that join them. For an indexed mesh, export the Mesh Viewer's VS Input.")
 	}
+	if !slices.ContainsFunc(s.counters, func(name string) bool { return isRowCounter(name) || strings.EqualFold(name, "idx") }) {
+		log.Warn("not-a-capture", 1, "This table does not look like a RenderDoc capture: it has no VTX or IDX column. Its rows were taken as vertices all the same, so check that the result means something.")
+	}
 
 	return infer.NewDraw(infer.Stage{
 		Path: path, Groups: s.groups(), Rows: s.rows, Vertices: s.vertices, Values: s.values, Stride: len(s.columns),
-		Incomplete: s.short != nil || s.clipped.count > 0,
+		Incomplete: s.cutLine > 0 || s.clipped.count > 0,
 	}), nil
 }

@@ -20,12 +20,16 @@ type scanner struct {
 	recent                 recentRows
 	// isRemark marks the columns that may hold text: those that are no part of a vector and have no telling name.
 	isRemark []bool
+	printing printing
 	oddities
 }
 
-// startScan reads the first chunk of a file of the given size.
-func startScan(text []byte, size int64) (*scanner, error) {
-	h, text, line, err := findHeader(text)
+// startScan reads the first chunk of a file of the given size. See scanChunk for `unended`.
+func startScan(chunk []byte, size int64, unended bool) (*scanner, error) {
+	h, text, line, err := findHeader(chunk)
+	if _, last := splitLastLine(chunk); unended && len(text) == 0 && (err == nil || startsHeader(last)) {
+		return nil, cutOffAt(max(line, 1))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +41,24 @@ func startScan(text []byte, size int64) (*scanner, error) {
 		_, component := splitComponent(column)
 		s.isRemark = append(s.isRemark, component < 0 && !infer.IsTelling(column))
 	}
-	return s, s.scan(text)
+	whole := text
+	if unended {
+		whole, _ = splitLastLine(text)
+	}
+	s.printing = printingOf(whole, h.separator, s.mark, len(h.counters)+len(h.columns))
+	return s, s.scanChunk(text, unended)
+}
+
+// scanChunk reads a chunk, which is unended if the file stops in its last line.
+func (s *scanner) scanChunk(text []byte, unended bool) error {
+	if !unended || len(s.columns) == 0 {
+		return s.scan(text)
+	}
+	whole, last := splitLastLine(text)
+	if err := s.scan(whole); err != nil {
+		return err
+	}
+	return s.lastRow(last)
 }
 
 // scan reads whole lines.
@@ -142,7 +163,7 @@ type recentRow struct {
 
 func newRecentRows(fileSize int64) recentRows {
 	room := int(min(max(fileSize, 0), 2<<20))
-	return recentRows{make([]recentRow, 1<<bits.Len(uint(room/128))), make([]byte, 0, room)}
+	return recentRows{make([]recentRow, 1<<bits.Len(uint(max(room/128, 255)))), make([]byte, 0, room)}
 }
 
 func (r *recentRows) remember(slot *recentRow, index int64, text []byte) {

@@ -30,7 +30,8 @@ func readTable(files *fileset.Set, path string, log *diag.Log, progress func(flo
 	defer file.Close()
 
 	chunks := textscan.NewChunks(file)
-	s, err := startScan(chunks.Next(), size)
+	first := chunks.Next()
+	s, err := startScan(first, size, chunks.Unended())
 	for err == nil {
 		done := float64(chunks.Consumed()) / float64(max(size, chunks.Consumed()))
 		progress(done)
@@ -39,7 +40,7 @@ func readTable(files *fileset.Set, path string, log *diag.Log, progress func(flo
 			break
 		}
 		s.values, s.rows = reserve(s.values, done), reserve(s.rows, done)
-		err = s.scan(text)
+		err = s.scanChunk(text, chunks.Unended())
 	}
 	if err = cmp.Or(chunks.Err(), err); err != nil {
 		return nil, err

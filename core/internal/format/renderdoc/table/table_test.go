@@ -75,7 +75,7 @@ func TestRefusals(t *testing.T) {
 	head, _, _ := strings.Cut(oneTriangle, "\n")
 	for _, c := range []struct{ text, code, words string }{
 		{" \n", diag.CodeEmpty, "file is empty"},
-		{head, diag.CodeEmpty, "no rows"},
+		{head + "\n", diag.CodeEmpty, "no rows"},
 		{"VTX, IDX, \n---, ---, No current draw action\n", diag.CodeEmpty, "No current draw action"},
 		{"Name,Value,Byte Offset,Type\nWorld,,0,float4x4\n", diag.CodeUnsupported, "constant buffer"},
 		{"\x00\x00\x80\x3f\x00\x00", diag.CodeUnsupported, "raw bytes"},

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"testing"
@@ -163,4 +164,53 @@ func TestListThatLostItsEndStaysAList(t *testing.T) {
 	o := read(t, Options{}, m.csv(true, column{"POSITION", positions}))
 	o.wantModel(t, m)
 	o.wantWarnings(t, "leftover-rows")
+}
+
+func TestEdgesOfAMeshAreLinesInAnyOrder(t *testing.T) {
+	byEnds := func(a, b [2]int) int { return cmp.Or(a[0]-b[0], a[1]-b[1]) }
+	orders := map[string]func(edges [][2]int){
+		"as the faces have them": func([][2]int) {},
+		"sorted":                 func(edges [][2]int) { slices.SortFunc(edges, byEnds) },
+		"sorted, low end first": func(edges [][2]int) {
+			for i, e := range edges {
+				edges[i] = [2]int{min(e[0], e[1]), max(e[0], e[1])}
+			}
+			slices.SortFunc(edges, byEnds)
+		},
+		"by direction": func(edges [][2]int) {
+			length := func(e [2]int) int { return max(e[0]-e[1], e[1]-e[0]) }
+			slices.SortStableFunc(edges, func(a, b [2]int) int { return length(b) - length(a) })
+		},
+		"shuffled": func(edges [][2]int) {
+			seeded(2).Shuffle(len(edges), func(i, j int) { edges[i], edges[j] = edges[j], edges[i] })
+		},
+	}
+	for order, arrange := range orders {
+		for shapeName, s := range map[string]shape{"plane": plane, "globe": globe, "ring": ring} {
+			for _, across := range []int{4, 9, 24} {
+				for _, diagonals := range []bool{true, false} {
+					if diagonals && (order == "sorted" || order == "by direction") {
+						continue // On a regular grid, these rows are also a sound list or strip.
+					}
+					m := wireframe(grid(s, across, across-1), false)
+					var edges [][2]int
+					for e := range slices.Chunk(m.rows, 2) {
+						if diagonals || max(e[0]-e[1], e[1]-e[0]) != across+2 {
+							edges = append(edges, [2]int(e))
+						}
+					}
+					arrange(edges)
+					m.rows = nil
+					for _, e := range edges {
+						m.rows = append(m.rows, e[:]...)
+					}
+					for _, columns := range [][]column{named("POSITION", positions), named("POSITION NORMAL TEXCOORD", positions, normals, uvs)} {
+						if got := read(t, Options{}, m.csv(true, columns...)).guess("topology"); got.Value != "lines" {
+							t.Errorf("%s, %s of %d, diagonals %v, %d attributes: %s", order, shapeName, across, diagonals, len(columns), got.Text)
+						}
+					}
+				}
+			}
+		}
+	}
 }
