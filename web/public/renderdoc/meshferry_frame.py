@@ -167,7 +167,8 @@ class Exporter:
         buffers, layout = pipe.GetVBuffers(), []
         ends: Dict[int, int] = {}  # For each buffer in use, where a vertex's last attribute ends.
         for a in pipe.GetVertexInputs():
-            if a.used and not a.perInstance and not a.genericEnabled and a.vertexBuffer < len(buffers) and buffers[a.vertexBuffer].resourceId != NULL:
+            b = buffers[a.vertexBuffer] if 0 <= a.vertexBuffer < len(buffers) else None
+            if a.used and not a.perInstance and not a.genericEnabled and b is not None and b.resourceId != NULL and b.byteStride > 0:
                 ends[a.vertexBuffer] = max(ends.get(a.vertexBuffer, 0), a.byteOffset + a.format.ElementSize())
                 layout.append(dict(format_of(a.format), name=a.name, stream=list(ends).index(a.vertexBuffer), offset=a.byteOffset))
         vertices.update(layout=self.layout(layout), streams=[])
