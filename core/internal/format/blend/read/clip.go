@@ -1,7 +1,8 @@
 package read
 
 import (
-	"slices"
+	"cmp"
+"slices"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/curve"
@@ -15,6 +16,7 @@ type role struct {
 	object *object
 	*take
 	isShapes bool
+	isActive bool // the action that the object plays in Blender
 }
 
 // A cast has the roles of each action.
@@ -28,6 +30,10 @@ func (c *cast) add(action sdna.Struct, part role) {
 		c.actions = append(c.actions, action)
 	}
 	c.roles[action] = append(c.roles[action], part)
+	for i := 0; len(part.bones) > 0 && i < part.object.rig.size(); i++ {
+		b := part.object.rig.bones[i]
+		b.isKeyed = b.isKeyed || part.bones[b.name] != nil
+	}
 }
 
 // readClips makes a clip of each action that an object of the scene can play.
@@ -35,15 +41,17 @@ func (r *reader) readClips() {
 	c := cast{roles: map[sdna.Struct][]role{}}
 	for _, o := range r.placed {
 		for _, b := range o.bindings {
-			c.add(b.action, role{o, r.takeOf(b), false})
+			r.afford(float64(o.rig.size()), o.Name())
+			c.add(b.action, role{object: o, take: r.takeOf(b), isActive: b.action == o.Ref("adt").Ref("action")})
 		}
 		for i := 0; o.shapes != nil && i < len(o.shapes.bindings); i++ {
-			c.add(o.shapes.bindings[i].action, role{o, r.takeOf(o.shapes.bindings[i]), true})
+			c.add(o.shapes.bindings[i].action, role{object: o, take: r.takeOf(o.shapes.bindings[i]), isShapes: true})
 		}
 		r.warnOfPose(o)
 	}
 	r.castUnassigned(&c)
-	baker := curve.NewBaker(r.options.FPS, r.fps, int(r.file.Size()))
+	// Blender shows and exports whole frames only.
+	baker := curve.NewBaker(cmp.Or(r.options.FPS, r.fps), r.fps, int(r.file.Size()))
 	for _, action := range c.actions {
 		if r.failure == nil {
 			r.addClip(action, c.roles[action], baker)
@@ -108,19 +116,24 @@ type clipMaker struct {
 	*reader
 	*curve.Baker
 	clip *scene.Clip
+	still []*curve.Curve // one that never changes
 }
 
 func (r *reader) addClip(action sdna.Struct, roles []role, baker *curve.Baker) {
 	const hasRange = 1 << 12
-	m := clipMaker{r, baker, &scene.Clip{Name: action.Name(), Extras: r.extrasOf(action)}}
+	still, _ := curve.FromKeys([]curve.Key{{}})
+	m := clipMaker{r, baker, &scene.Clip{Name: action.Name(), Extras: r.extrasOf(action)}, []*curve.Curve{still}}
 	var curves []*curve.Curve
 	for _, part := range roles {
-		if !r.afford(float64(len(part.all)+part.object.rig.size()), action.Name()) {
+		if !r.afford(float64(len(part.all)+len(part.object.nodes)*(1+10*part.object.rig.size())), action.Name()) {
 			return
 		}
 		if curves = append(curves, part.all...); part.hasSettings {
 			r.warnOfSettings(part.object.Name())
 		}
+	}
+	if len(curves) == 0 {
+		return
 	}
 	if m.Start, m.Stop = curve.Span(curves); action.Flag("flag", hasRange) {
 		m.Start = r.ticks(action.Float("frame_start"))
@@ -147,24 +160,35 @@ func (m *clipMaker) addRole(part role) {
 		return
 	}
 	for _, n := range o.nodes {
-		m.addMotion(motion{&o.pose, part.take.object, n.frame, false}, n.out)
+		if part.take.object != nil {
+			m.addMotion(motion{&o.pose, part.take.object, n.frame, false}, n.out)
+		}
 	}
-	for i := range o.rig.size() {
+	for i := 0; len(part.bones) > 0 && i < o.rig.size(); i++ {
 		b, nodes := o.rig.bones[i], make([]*scene.Node, len(o.nodes))
 		for j, n := range o.nodes {
 			nodes[j] = n.bones[i]
 		}
 		if b.inheritsPlainly() {
-			m.addMotion(motion{b.unkeyed(), b.movedBy(part.bones[b.name]), b.frame, true}, nodes...)
+			m.addMotion(motion{part.poseOf(b), b.movedBy(part.bones[b.name]), b.frame, true}, nodes...)
 		} else {
-			m.addFreeBone(b, part.bones, nodes)
+			m.addFreeBone(b, part, nodes)
 		}
 	}
 }
 
-// unkeyed returns the pose of a bone where a clip has no curve for it. That is its rest, as in Blender's export: the saved
-// pose is what some other action has left behind.
-func (b *bone) unkeyed() *pose { return &pose{neutralPose.values, b.pose.mode} }
+// poseOf returns the pose of a bone where a role has no curve for it. That is the saved one, unless it is only what
+// another action has left behind.
+func (part *role) poseOf(b *bone) *pose {
+	p := b.pose
+	if b.isKeyed && !part.isActive {
+		p.values = neutralPose.values
+	}
+	if b.flags&connected != 0 {
+		p.values[location] = [4]float64{}
+	}
+	return &p
+}
 
 // movedBy drops the location of a bone that is joined to its parent.
 func (b *bone) movedBy(t *track) *track {
@@ -185,9 +209,6 @@ type motion struct {
 }
 
 func (m *clipMaker) addMotion(o motion, nodes ...*scene.Node) {
-	if o.track == nil {
-		return
-	}
 	m.addChannels(nodes,
 		curve.VectorSignal(o.track.curvesFor(scene.TranslationPath), curve.MetresTolerance, func(time int64) vmath.Vec3 {
 			return o.frame.point(o.pose.translation(o.track, time))
@@ -209,29 +230,36 @@ func (m *clipMaker) addMotion(o motion, nodes ...*scene.Node) {
 }
 
 func (m *clipMaker) addChannels(nodes []*scene.Node, translation, rotation, scale *curve.Signal) {
+	// What has no curve may still be posed, and then needs a channel that holds it.
+	for _, signal := range []*curve.Signal{translation, rotation, scale} {
+		if len(signal.Curves) == 0 {
+			signal.Curves = m.still
+		}
+	}
 	m.AddChannel(m.clip, scene.TranslationPath, translation, nodes[0].Translation[:], nodes...)
 	m.AddChannel(m.clip, scene.RotationPath, rotation, nodes[0].Rotation[:], nodes...)
 	m.AddChannel(m.clip, scene.ScalePath, scale, nodes[0].Scale[:], nodes...)
 }
 
 // addFreeBone is for a bone that does not follow its parent in everything, and so has to undo some of the parent's motion.
-func (m *clipMaker) addFreeBone(b *bone, tracks map[string]*track, nodes []*scene.Node) {
+func (m *clipMaker) addFreeBone(b *bone, part role, nodes []*scene.Node) {
 	var chain []*bone
+	var poses []*pose
 	var curves []*curve.Curve
 	for at := b; at != nil; at = at.parent {
-		chain = append(chain, at)
+		chain, poses = append(chain, at), append(poses, part.poseOf(at))
 		for path := range propertiesOf {
-			curves = append(curves, tracks[at.name].curvesFor(scene.Path(path))...)
+			curves = append(curves, part.bones[at.name].curvesFor(scene.Path(path))...)
 		}
 	}
-	if !m.afford(float64(20*len(chain)), b.name) {
+	if !m.afford(float64(100*len(chain)), b.name) {
 		return
 	}
 	local := func(time int64) (vmath.Vec3, vmath.Quat, vmath.Vec3) {
 		m.Budget -= len(chain)
 		parent, own := vmath.Identity, vmath.Identity
-		for _, at := range slices.Backward(chain) {
-			parent, own = own, at.posed(own, at.unkeyed(), tracks[at.name], time)
+		for i, at := range slices.Backward(chain) {
+			parent, own = own, at.posed(own, poses[i], part.bones[at.name], time)
 		}
 		if b.parent != nil {
 			parent = parent.Mul(tree.ZUp)

@@ -15,7 +15,7 @@ import (
 
 // Options are the choices that reading .blend offers.
 type Options struct {
-	// FPS samples animation at this rate alone. At 0 it is sampled at the scene's rate, and finer where needed.
+	// FPS is the rate at which animation is sampled. At 0 it is the scene's.
 	FPS float64
 
 	allowance int // in place of baseAllowance
