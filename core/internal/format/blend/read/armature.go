@@ -50,7 +50,7 @@ type bone struct {
 	length       float64
 	flags        int
 	scaleMode    int
-	isKeyed bool // in some action
+	isKeyed      bool // in some action
 	isBendy      bool
 	pose         pose
 	frame        frame // of its node

@@ -2,7 +2,7 @@ package read
 
 import (
 	"cmp"
-"slices"
+	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/curve"
@@ -115,7 +115,7 @@ func (r *reader) warnOfPose(o *object) {
 type clipMaker struct {
 	*reader
 	*curve.Baker
-	clip *scene.Clip
+	clip  *scene.Clip
 	still []*curve.Curve // one that never changes
 }
 

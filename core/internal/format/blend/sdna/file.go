@@ -99,7 +99,7 @@ func (f *File) Size() int64 { return f.store.size }
 
 func (f *File) readHeader() (size int64, err error) {
 	start, err := f.store.read(0, int64(len(magic)))
-	if err != nil {
+	if err != nil && f.store.isPacked {
 		return 0, err
 	}
 	if !Sniff(start) {

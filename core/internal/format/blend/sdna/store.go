@@ -27,11 +27,12 @@ const (
 // A store gives the bytes of a file as they are when unpacked. Of a zstd file with a seek table, as Blender
 // writes it, only the frames that are asked for are unpacked.
 type store struct {
-	chunks []chunk
-	size   int64     // of the chunks so far
-	stream io.Reader // yields further chunks
-	frames *zstd.Decoder
-	recent int // the chunk last used
+	chunks   []chunk
+	size     int64     // of the chunks so far
+	stream   io.Reader // yields further chunks
+	frames   *zstd.Decoder
+	isPacked bool
+	recent   int // the chunk last used
 }
 
 type chunk struct {
@@ -40,7 +41,7 @@ type chunk struct {
 }
 
 func newStore(file []byte) (*store, error) {
-	s := &store{}
+	s := &store{isPacked: true}
 	var err error
 	switch {
 	case bytes.HasPrefix(file, []byte(gzipMagic)):
@@ -55,7 +56,7 @@ func newStore(file []byte) (*store, error) {
 			s.stream, err = s.frames, s.frames.Reset(bytes.NewReader(file))
 		}
 	default:
-		s.size = int64(len(file))
+		s.size, s.isPacked = int64(len(file)), false
 		s.chunks = []chunk{{end: s.size, data: file}}
 	}
 	if err != nil {
