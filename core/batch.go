@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	"github.com/meshferry/meshferry/core/internal/fileset"
-	"github.com/meshferry/meshferry/core/internal/format/renderdoc/table"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/frame"
 )
 
 // Batch is a set of input files. It is safe for concurrent use.
@@ -24,6 +24,8 @@ type Batch struct {
 	// sources are the files that are meant as models, and draws the same with each capture's pair joined.
 	sources func() []string
 	draws   func() [][]string
+	// partners has, for a capture, the one that its name or place suggests as its other table.
+	partners func() map[string]string
 	// offered are the images that were inputs themselves, or came in a folder or zip without any model.
 	offered func() []fileset.File
 	// passedOver are the files in folders that hold models of a kind that is not read.
@@ -58,7 +60,8 @@ func open(files fs.FS, zipEncoding string, inputs []string) *Batch {
 			b.faults[file.Path] = file.Err
 		}
 	}
-	b.sources, b.draws = sync.OnceValue(b.findSources), sync.OnceValue(func() [][]string { return b.pair(b.sources()) })
+	b.sources, b.draws = sync.OnceValue(b.findSources), sync.OnceValue(b.findDraws)
+	b.partners = sync.OnceValue(b.findPartners)
 	b.offered, b.passedOver = sync.OnceValue(b.findOffered), sync.OnceValue(b.findPassedOver)
 	return b
 }
@@ -87,7 +90,7 @@ func (b *Batch) Files(options Options) []string {
 // conversion fails with the reason; so there is always at least one.
 func (b *Batch) Models(options Options) []Model {
 	b = b.readAs(&options)
-	groups := b.draws()
+	groups := b.groups(&options)
 	switch {
 	case len(groups) == 0:
 		return []Model{{Name: "model", Sources: []string{}}}
@@ -96,6 +99,7 @@ func (b *Batch) Models(options Options) []Model {
 	}
 
 	nameOf := func(source string) string {
+		source = frame.Namesake(source)
 		return path.Join(b.files.OutputFolder(source), fileset.SafeName(fileset.Stem(source)))
 	}
 	uses := map[string]int{}
@@ -106,7 +110,7 @@ func (b *Batch) Models(options Options) []Model {
 	models := make([]Model, len(groups))
 	for i, group := range groups {
 		name := nameOf(group[0])
-		if extension := fileset.Extension(group[0]); uses[strings.ToLower(name)] > 1 && len(extension) > 1 {
+		if extension := fileset.Extension(frame.Namesake(group[0])); uses[strings.ToLower(name)] > 1 && len(extension) > 1 {
 			name += "_" + fileset.SafeName(extension[1:])
 		}
 		models[i] = Model{Name: names.Claim(name, ""), Sources: slices.Clone(group)}
@@ -116,28 +120,3 @@ func (b *Batch) Models(options Options) []Model {
 
 // hasSeveralModels counts first, because a draw is at most two files and pairing reads every capture.
 func (b *Batch) hasSeveralModels() bool { return len(b.sources()) > 2 || len(b.draws()) > 1 }
-
-// pair groups sources, in their order, so that a VS Output follows its VS Input and all else stands alone.
-func (b *Batch) pair(sources []string) [][]string {
-	captures := slices.DeleteFunc(slices.Clone(sources), func(source string) bool {
-		known := readerByExtension(source)
-		return known != nil && known.name != csvFormat || b.faults[source] != nil
-	})
-	drawOf := map[string][]string{}
-	if len(captures) > 1 {
-		for _, draw := range table.Pair(b.files, captures) {
-			for _, source := range draw {
-				drawOf[source] = draw
-			}
-		}
-	}
-	var groups [][]string
-	for _, source := range sources {
-		if draw := drawOf[source]; draw == nil {
-			groups = append(groups, []string{source})
-		} else if draw[0] == source {
-			groups = append(groups, draw)
-		}
-	}
-	return groups
-}

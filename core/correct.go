@@ -39,7 +39,7 @@ func (c *conversion) changeSpace(s *scene.Scene) error {
 // already, since its default depends on the graphics API.
 func (c *conversion) turnsV(source string) bool {
 	from := c.readerOf[source]
-	return from.name != csvFormat && c.options.FlipV == map[bool]string{true: "no", false: "yes"}[from.flipsV]
+	return from.name != csvFormat && from.name != frameFormat && c.options.FlipV == map[bool]string{true: "no", false: "yes"}[from.flipsV]
 }
 
 func (c *conversion) flipV(part edit.Part) {

@@ -57,17 +57,17 @@ type Options struct {
 	Preset string `json:"preset,omitempty" group:"Captures" label:"Engine preset" inputs:"csv" choices:",unity,unreal" help:"Convert the handedness, up axis and unit of that engine's captures"`
 	// Column gives roles to a capture's attributes, such as {"normal": "ATTRIBUTE2"}. The name "none"
 	// leaves the role empty.
-	Column map[string]string `json:"column,omitempty" label:"Columns" inputs:"csv" value:"ROLE=NAME" keys:"position,normal,tangent,uv0,uv1,uv2,uv3,uv4,uv5,uv6,uv7,color0,color1,color2,color3,joints,weights" help:"Take a role from the named attribute of a capture, or from none"`
+	Column map[string]string `json:"column,omitempty" label:"Columns" inputs:"csv,frame" value:"ROLE=NAME" keys:"position,normal,tangent,uv0,uv1,uv2,uv3,uv4,uv5,uv6,uv7,color0,color1,color2,color3,joints,weights" help:"Take a role from the named attribute of a capture, or from none"`
 	// Topology is how a capture's rows join: "auto", "triangles", "strip", "fan", "lines", "line-strip" or "points".
 	Topology string `json:"topology,omitempty" label:"Topology" inputs:"csv" choices:"auto,triangles,strip,fan,lines,line-strip,points" help:"How the rows of a capture join"`
 	// Pair is "auto", or "no" to convert a VS Output by itself instead of joining it to its VS Input.
 	Pair string `json:"pair,omitempty" label:"Join pairs" inputs:"csv" choices:"auto,no" help:"no converts a VS Output by itself instead of joining it to its VS Input"`
 	// UVScale multiplies a capture's texture coordinates.
-	UVScale float64 `json:"uvScale,omitempty" label:"UV scale" inputs:"csv" above:"0" help:"Multiply the UVs of a capture that stores them as integers"`
+	UVScale float64 `json:"uvScale,omitempty" label:"UV scale" inputs:"csv,frame" above:"0" help:"Multiply the UVs of a capture that stores them as integers"`
 	// FOV is the vertical field of view, in degrees, that unprojects a VS Output.
-	FOV float64 `json:"fov,omitempty" label:"Field of view" inputs:"csv" value:"DEGREES" above:"0" below:"180" help:"Vertical field of view that unprojects a VS Output"`
+	FOV float64 `json:"fov,omitempty" label:"Field of view" inputs:"csv,frame" value:"DEGREES" above:"0" below:"180" help:"Vertical field of view that unprojects a VS Output"`
 	// Aspect is the width of the view over its height, for the same purpose.
-	Aspect float64 `json:"aspect,omitempty" label:"Aspect" inputs:"csv" above:"0" help:"Width over height of the view that unprojects a VS Output"`
+	Aspect float64 `json:"aspect,omitempty" label:"Aspect" inputs:"csv,frame" above:"0" help:"Width over height of the view that unprojects a VS Output"`
 	// Draws chooses the draws of a RenderDoc frame by event number, such as "10-80,95".
 	Draws string `json:"draws,omitempty" label:"Draws" inputs:"frame" value:"RANGES" help:"Event numbers of the draws to take from a RenderDoc frame, such as 10-80,95"`
 

@@ -8,6 +8,7 @@ import (
 	"github.com/meshferry/meshferry/core/internal/format/gltf"
 	"github.com/meshferry/meshferry/core/internal/format/obj"
 	"github.com/meshferry/meshferry/core/internal/format/ply"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/frame"
 	"github.com/meshferry/meshferry/core/internal/format/renderdoc/table"
 	"github.com/meshferry/meshferry/core/internal/format/stl"
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -45,6 +46,7 @@ const (
 // readers is in the order in which people are told of them.
 var readers = []reader{
 	{name: csvFormat, label: "RenderDoc CSV", extensions: []string{".csv"}, sniff: table.Sniff, certainty: 1, read: readCapture, rank: exported},
+	{name: frameFormat, label: "RenderDoc frame", extensions: []string{}, sniff: frame.Sniff, certainty: 4, read: readFrame, rank: exported},
 	{name: "fbx", label: "FBX", extensions: []string{".fbx"}, sniff: fbx.Sniff, certainty: 4, read: readFBX, rawNames: true, flipsV: true, rank: exported},
 	{name: gltfFormat, label: "glTF, GLB", extensions: []string{".gltf", ".glb"}, sniff: gltf.Sniff, certainty: 4, read: plain(gltf.Read), rank: exported},
 	{name: "obj", label: "OBJ", extensions: []string{".obj"}, sniff: obj.Sniff, certainty: 0, read: plain(obj.Read), flipsV: true, rank: exported},

@@ -19,10 +19,12 @@ type Report struct {
 // Source is one model file.
 type Source struct {
 	Path string `json:"path"`
-	// Format is "csv", "fbx", "gltf", "mesh", "obj", "ply" or "stl".
+	// Format is "csv", "fbx", "frame", "gltf", "mesh", "obj", "ply" or "stl".
 	Format string `json:"format"`
 	// Attributes says, for a RenderDoc capture, what became of each group of columns.
 	Attributes []Attribute `json:"attributes,omitempty"`
+	// Draws lists, for a RenderDoc frame, every draw call, taken or not.
+	Draws []Draw `json:"draws,omitempty"`
 }
 
 // Attribute is a group of a capture's columns, such as NORMAL.x to NORMAL.z.

@@ -19,7 +19,7 @@ func (b *Batch) findSources() []string {
 		}
 	}
 	var sources []string
-	for _, file := range b.files.Given() {
+	for _, file := range b.withoutFrameParts(b.files.Given()) {
 		if b.isSource(file, bestRank[withoutExtension(file.Path)]) {
 			sources = append(sources, file.Path)
 		}
@@ -55,7 +55,7 @@ func (b *Batch) findOffered() []fileset.File {
 	for _, file := range b.files.Given() {
 		hasModel[file.Input] = hasModel[file.Input] || isSource[file.Path]
 	}
-	return slices.DeleteFunc(slices.Clone(b.files.Given()), func(file fileset.File) bool {
+	return slices.DeleteFunc(b.withoutFrameParts(b.files.Given()), func(file fileset.File) bool {
 		return hasModel[file.Input] || !fileset.IsImage(file.Path)
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/meshferry/meshferry/core"
 	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/frame"
 )
 
 const (
@@ -40,6 +41,9 @@ func (d *destination) folderFor(model core.Model) string {
 		return filepath.Dir(d.file)
 	case d.folder != "":
 		return filepath.Join(d.folder, filepath.FromSlash(path.Dir(model.Name)))
+	}
+	if zip := frame.Namesake(model.Sources[0]); fileset.Extension(zip) == ".zip" {
+		return beside(zip)
 	}
 	return beside(model.Sources[0])
 }
