@@ -43,6 +43,7 @@ var passes = []pass{
 		wanted: func(c *conversion) bool { return c.options.Rebuild }, always: true,
 		run: sure(func(c *conversion, s *scene.Scene) { repair.Scene(s, &c.log) }),
 	},
+	simplifyPass,
 }
 
 // sure adapts a pass that cannot fail, and bare one that needs only the scene.
