@@ -12,12 +12,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/meshferry/meshferry/core"
+	"github.com/meshferry/meshferry/core/internal/base/version"
 	"github.com/meshferry/meshferry/core/internal/optionspec"
 )
 
 const usage = `Usage: meshferry [flags] [INPUT...]
 
-Converts %s to %s.
+Reads %s.
+Writes %s.
 An input is a model, a side file, a folder or a zip; none means the current folder.
 
   meshferry model.fbx                         writes model.glb beside it
@@ -25,9 +27,13 @@ An input is a model, a side file, a folder or a zip; none means the current fold
   meshferry hero.fbx walk.fbx -o hero.glb     makes one model of all inputs
 
 Exit status: 0 all converted, 1 some input failed, 2 wrong usage.
-
-Flags:
+No flag is needed: the report names the one that overrides each guess.
 `
+
+const helpWidth = 110
+
+// errShown ends a run that had only to print something.
+var errShown = errors.New("help or the version was shown")
 
 // A request is a parsed command line. At most one of file and folder is set.
 type request struct {
@@ -43,20 +49,31 @@ func (r *request) extension() string { return outputNamed(r.options.Format).Exte
 func parseArgs(args []string, help io.Writer) (*request, error) {
 	r := &request{}
 	flags := pflag.NewFlagSet("meshferry", pflag.ContinueOnError)
-	flags.SortFlags = false
 	flags.SetOutput(io.Discard)
-	flags.Usage = func() {
-		fmt.Fprintf(help, usage, inWords(inputLabels(), "and"), inWords(outputExtensions(), "or"))
-		fmt.Fprint(help, flags.FlagUsagesWrapped(110))
-	}
-	output := flags.StringP("output", "o", "", "A folder, or a "+inWords(outputExtensions(), "or")+" `FILE` that gets one model of all inputs")
-	flags.BoolVar(&r.json, "json", false, "Print the reports as JSON on standard output")
+	flags.Usage = func() {}
 	specs := optionspec.Describe(&r.options, outputNames())
+	groups := []*pflag.FlagSet{newGroup(specs[0].Group)}
+	output := groups[0].StringP("output", "o", "", "A folder, or a "+inWords(outputExtensions(), "or")+" `FILE` that gets one model of all inputs")
+	groups[0].BoolVar(&r.json, "json", false, "Print the reports as JSON on standard output")
+	showsVersion := groups[0].Bool("version", false, "Print the version")
 	for _, spec := range specs {
-		addFlag(flags, spec)
+		if spec.Group != groups[len(groups)-1].Name() {
+			groups = append(groups, newGroup(spec.Group))
+		}
+		addFlag(groups[len(groups)-1], spec)
 	}
-	if err := flags.Parse(args); err != nil {
+	for _, group := range groups {
+		flags.AddFlagSet(group)
+	}
+	switch err := flags.Parse(args); {
+	case errors.Is(err, pflag.ErrHelp):
+		printHelp(help, groups)
+		return nil, errShown
+	case err != nil:
 		return nil, err
+	case *showsVersion:
+		fmt.Fprintln(help, version.Generator)
+		return nil, errShown
 	}
 	for _, spec := range specs {
 		// In Options a zero means the default, but one that was typed is a mistake.
@@ -74,6 +91,19 @@ func parseArgs(args []string, help io.Writer) (*request, error) {
 		return r, r.setOutput(*output)
 	}
 	return r, nil
+}
+
+func newGroup(heading string) *pflag.FlagSet {
+	group := pflag.NewFlagSet(heading, pflag.ContinueOnError)
+	group.SortFlags = false
+	return group
+}
+
+func printHelp(w io.Writer, groups []*pflag.FlagSet) {
+	fmt.Fprintf(w, usage, inWords(inputLabels(), "and"), inWords(outputExtensions(), "and"))
+	for _, group := range groups {
+		fmt.Fprintf(w, "\n%s:\n%s", group.Name(), group.FlagUsagesWrapped(helpWidth))
+	}
 }
 
 func (r *request) setOutput(output string) error {
@@ -116,7 +146,19 @@ func addFlag(flags *pflag.FlagSet, spec optionspec.Spec) {
 	case *map[string]string:
 		flags.Var(pairs{field, spec.Value}, spec.Flag, helpWith(spec.Keys))
 	}
+	if flag := flags.Lookup(spec.Flag); spec.Kind != "boolean" {
+		flag.Value = named{flag.Value, cmp.Or(spec.Value, map[string]string{"choice": "WORD"}[spec.Kind], "N")}
+		flag.DefValue = ""
+	}
 }
+
+// named shows a word of ours for a flag's value, where pflag would show its Go type.
+type named struct {
+	pflag.Value
+	word string
+}
+
+func (n named) Type() string { return n.word }
 
 // pairs is a repeatable KEY=VALUE flag. Unlike pflag's own it does not split at commas, which file names have.
 type pairs struct {

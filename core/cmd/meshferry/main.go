@@ -1,4 +1,4 @@
-// Meshferry converts 3D models to GLB, glTF or .mesh. Run it with --help for its flags.
+// Meshferry converts 3D models to GLB and other formats. Run it with --help for its flags.
 package main
 
 import (
@@ -7,8 +7,6 @@ import (
 	"io"
 	"os"
 	"runtime"
-
-	"github.com/spf13/pflag"
 
 	"github.com/meshferry/meshferry/core"
 )
@@ -25,7 +23,7 @@ func main() {
 
 func run(args []string, stdout, stderr io.Writer) int {
 	request, err := parseArgs(args, stdout)
-	if errors.Is(err, pflag.ErrHelp) {
+	if errors.Is(err, errShown) {
 		return 0
 	}
 	if err != nil {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 // Where a model's images lie when they are not beside it, best first.
@@ -12,6 +14,9 @@ var imageFolders = []string{"textures", "textures_exr"}
 
 // Endings that tell the two tables of one draw apart, and that its images do not have.
 var stageEndings = []string{"vsin", "vs_in", "vsinput", "vs_input", "vsout", "vs_out", "vsoutput", "vs_output"}
+
+// Images of no model are tried on every model, unless they are more than one material's and the tries too many.
+const mostInASet, mostTried = 16, 2000
 
 // Shares divides images among models by their names.
 type Shares struct {
@@ -90,6 +95,13 @@ func (s *Set) ImagesWith(model string) []string {
 		s.mutex.Lock()
 		s.shares[key] = shares
 		s.mutex.Unlock()
+	}
+	if len(shares.own) > 1 && len(shares.common) > mostInASet && len(shares.own)*len(shares.common) > mostTried {
+		if len(shares.Own(model)) == 0 && s.log != nil {
+			s.log.Warn("images-unclaimed", 1, "Its folder has %d images that are named after none of its %d models, too many to be one set of textures. "+
+				"Name this model's images after it, or use %v.", len(shares.common), len(shares.own), diag.Flag("texture"))
+		}
+		return shares.Own(model)
 	}
 	return shares.of(model)
 }

@@ -180,3 +180,18 @@ func TestAPrivateArchiveHasItsHiddenFilesAndNothingElse(t *testing.T) {
 		t.Errorf("found %s", file)
 	}
 }
+
+func TestAHeapOfImagesIsNotTriedOnEveryCapture(t *testing.T) {
+	names := []string{"draw7_albedo.png"}
+	for i := range 50 {
+		names = append(names, fmt.Sprint("draw", i, ".csv"), fmt.Sprint("tex", i, ".png"))
+	}
+	log := &diag.Log{}
+	s := New(tree(names...)).For(nil, "", log)
+	if own, other := s.ImagesWith("draw7.csv"), s.ImagesWith("draw8.csv"); !slices.Equal(own, names[:1]) || len(other) > 0 {
+		t.Errorf("they get %v and %v", own, other)
+	}
+	if warnings := log.Warnings(); len(warnings) != 1 || warnings[0].Code != "images-unclaimed" || warnings[0].Count != 1 {
+		t.Errorf("the warnings are %v", warnings)
+	}
+}

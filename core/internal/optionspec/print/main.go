@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/meshferry/meshferry/core"
+	"github.com/meshferry/meshferry/core/internal/base/version"
 	"github.com/meshferry/meshferry/core/internal/optionspec"
 )
 
@@ -17,6 +18,7 @@ func main() {
 	}
 	tables := map[string]any{
 		"options": optionspec.Describe(&core.Options{}, names), "inputs": core.InputFormats(), "outputs": core.OutputFormats(),
+		"version": version.Number,
 	}
 	if err := json.NewEncoder(os.Stdout).Encode(tables); err != nil {
 		log.Fatal(err)
