@@ -102,6 +102,8 @@ func newGroup(heading string) *pflag.FlagSet {
 func printHelp(w io.Writer, groups []*pflag.FlagSet) {
 	fmt.Fprintf(w, usage, inWords(inputLabels(), "and"), inWords(outputExtensions(), "and"))
 	for _, group := range groups {
+		// Hiding that a flag is a switch spares the reader a "[=true|false]" on each.
+		group.VisitAll(func(flag *pflag.Flag) { flag.Value, flag.DefValue = named{flag.Value, flag.Value.Type()}, "" })
 		fmt.Fprintf(w, "\n%s:\n%s", group.Name(), group.FlagUsagesWrapped(helpWidth))
 	}
 }
@@ -148,7 +150,6 @@ func addFlag(flags *pflag.FlagSet, spec optionspec.Spec) {
 	}
 	if flag := flags.Lookup(spec.Flag); spec.Kind != "boolean" {
 		flag.Value = named{flag.Value, cmp.Or(spec.Value, map[string]string{"choice": "WORD"}[spec.Kind], "N")}
-		flag.DefValue = ""
 	}
 }
 
