@@ -17,9 +17,8 @@ const (
 
 // exportAdvice says, for files that people will try, how to get one that can be read.
 var exportAdvice = map[string]diag.Template{
-	".blend": "a Blender file cannot be read; in Blender, use File > Export > glTF 2.0 or FBX",
-	".max":   "a 3ds Max scene cannot be read; in 3ds Max, use File > Export and choose FBX",
-	".c4d":   "a Cinema 4D scene cannot be read; in Cinema 4D, use File > Export and choose FBX or glTF",
+	".max": "a 3ds Max scene cannot be read; in 3ds Max, use File > Export and choose FBX",
+	".c4d": "a Cinema 4D scene cannot be read; in Cinema 4D, use File > Export and choose FBX or glTF",
 	".rdc": "a whole RenderDoc capture cannot be read; open it in RenderDoc, select a draw, " +
 		"right-click the table in the Mesh Viewer and choose Export to CSV",
 	".dae":  "COLLADA cannot be read; export FBX or glTF from the program that made it",
@@ -42,8 +41,6 @@ func adviceFor(file string, head []byte) diag.Template {
 	switch known := exportAdvice[fileset.Extension(file)]; {
 	case known != "":
 		return known
-	case has("BLENDER"):
-		return exportAdvice[".blend"]
 	case has("RDOC"):
 		return exportAdvice[".rdc"]
 	case has("PXR-USDC"), has("#usda"):

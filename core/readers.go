@@ -3,6 +3,7 @@ package core
 import (
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
+	blend "github.com/meshferry/meshferry/core/internal/format/blend/read"
 	"github.com/meshferry/meshferry/core/internal/format/enginemesh"
 	fbx "github.com/meshferry/meshferry/core/internal/format/fbx/read"
 	"github.com/meshferry/meshferry/core/internal/format/gltf"
@@ -39,7 +40,8 @@ type reader struct {
 type rank int
 
 const (
-	unread rank = iota
+	unread   rank = iota
+	authored      // what a modelling program saves
 	exported
 )
 
@@ -49,6 +51,7 @@ var readers = []reader{
 	{name: frameFormat, label: "RenderDoc frame", extensions: []string{}, sniff: frame.Sniff, certainty: 4, read: readFrame, rank: exported},
 	{name: "fbx", label: "FBX", extensions: []string{".fbx"}, sniff: fbx.Sniff, certainty: 4, read: readFBX, rawNames: true, flipsV: true, rank: exported},
 	{name: gltfFormat, label: "glTF, GLB", extensions: []string{".gltf", ".glb"}, sniff: gltf.Sniff, certainty: 4, read: plain(gltf.Read), rank: exported},
+	{name: "blend", label: "Blender", extensions: []string{".blend"}, sniff: blend.Sniff, certainty: 4, read: readBlend, flipsV: true, rank: authored},
 	{name: "obj", label: "OBJ", extensions: []string{".obj"}, sniff: obj.Sniff, certainty: 0, read: plain(obj.Read), flipsV: true, rank: exported},
 	{name: "stl", label: "STL", extensions: []string{".stl"}, sniff: stl.Sniff, certainty: 2, read: plain(stl.Read), rawNames: true, rank: exported},
 	{name: "ply", label: "PLY", extensions: []string{".ply"}, sniff: ply.Sniff, certainty: 4, read: plain(ply.Read), rawNames: true, flipsV: true, rank: exported},

@@ -40,6 +40,8 @@ func (b *Batch) isSource(file fileset.File, best rank) bool {
 		return file.Named() || known.rank == best
 	case exportAdvice[extension] != "":
 		return file.Named() || best == unread
+	case isBlendBackup(extension):
+		return file.Named()
 	case fileset.IsImage(file.Path):
 		return false
 	}
