@@ -49,14 +49,18 @@ func SettleColors(s *scene.Scene, log *diag.Log) {
 }
 
 func paintsOf(s *scene.Scene) (paints []*paint) {
-	byMaterial, seen := map[*scene.Material]*paint{}, map[scene.Primitive]bool{}
+	type use struct {
+		geometry *scene.Geometry
+		material *scene.Material
+	}
+	byMaterial, seen := map[*scene.Material]*paint{}, map[use]bool{}
 	for _, mesh := range s.Meshes() {
 		for _, primitive := range mesh.Primitives {
 			m, colors := primitive.Material, primitive.Stream(scene.Color, 0)
 			if m == nil || m.VertexColors == scene.ColorsTint || colors == nil {
 				continue
 			}
-			key := scene.Primitive{Geometry: primitive.Geometry, Material: m}
+			key := use{primitive.Geometry, m}
 			if seen[key] {
 				continue
 			}
