@@ -2,6 +2,7 @@ package core
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -21,8 +22,6 @@ var exportAdvice = map[string]diag.Template{
 	".c4d": "a Cinema 4D scene cannot be read; in Cinema 4D, use File > Export and choose FBX or glTF",
 	".rdc": "a whole RenderDoc capture cannot be read; open it in RenderDoc, select a draw, " +
 		"right-click the table in the Mesh Viewer and choose Export to CSV",
-	".dae":  "COLLADA cannot be read; export FBX or glTF from the program that made it",
-	".3ds":  "3DS cannot be read; export FBX or glTF from the program that made it",
 	".abc":  "Alembic cannot be read" + viaBlender,
 	".xlsx": "a workbook cannot be read; save the sheet as CSV",
 	".ma":   mayaAdvice, ".mb": mayaAdvice,
@@ -45,9 +44,7 @@ func adviceFor(file string, head []byte) diag.Template {
 		return exportAdvice[".rdc"]
 	case has("PXR-USDC"), has("#usda"):
 		return usdAdvice
-	case bytes.Contains(head, []byte("<COLLADA")):
-		return exportAdvice[".dae"]
-	case has("PK\x03\x04"):
+	case has("PK\x03\x04") && !slices.Contains([]string{".3mf", ".zae"}, fileset.Extension(file)):
 		return "it is a zip; give it the extension .zip"
 	case has("version https://git-lfs"):
 		return "it is a Git LFS pointer, not the model; run git lfs pull"

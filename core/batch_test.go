@@ -68,10 +68,10 @@ func TestContentOutranksTheExtension(t *testing.T) {
 }
 
 func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
-	files := filesOf("a.blend", "x", "a.dae", "x", "a.max", "x", "a.rdc", "x", "a.USDZ", "PK\x03\x04", "renamed.fbx", "BLENDER-v300",
+	files := filesOf("a.blend", "x", "a.abc", "x", "a.max", "x", "a.rdc", "x", "a.USDZ", "PK\x03\x04", "renamed.fbx", "BLENDER-v300",
 		"empty.fbx", "", "a.txt", "Hello.", "a.zip", "no zip", "a.png", "x", "lfs.glb", "version https://git-lfs.github.com/spec/v1\n")
 	for input, want := range map[string]string{
-		"a.blend": "malformed not a Blender file", "a.dae": "unsupported export FBX", "a.max": "unsupported File > Export",
+		"a.blend": "malformed not a Blender file", "a.abc": "unsupported File > Export", "a.max": "unsupported File > Export",
 		"a.rdc": "unsupported Mesh Viewer", "a.USDZ": "unsupported glTF 2.0", "renamed.fbx": "malformed cut short",
 		"empty.fbx": "empty is empty", "a.txt": "unsupported not known", "a.zip": "malformed not a zip", "a.png": "empty no model",
 		"lfs.glb": "unsupported git lfs pull", "gone.obj": "missing-file no such file",

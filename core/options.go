@@ -72,7 +72,7 @@ type Options struct {
 	Draws string `json:"draws,omitempty" label:"Draws" inputs:"frame" value:"RANGES" help:"Event numbers of the draws to take from a RenderDoc frame, such as 10-80,95"`
 
 	// FPS is the rate at which animation curves are sampled. The default is the file's frame rate.
-	FPS float64 `json:"fps,omitempty" group:"Animation" label:"Frames per second" inputs:"fbx,blend" above:"0" below:"10000" help:"Sample animation at this rate instead of the file's"`
+	FPS float64 `json:"fps,omitempty" group:"Animation" label:"Frames per second" inputs:"fbx,blend,collada,3ds" above:"0" below:"10000" help:"Sample animation at this rate instead of the file's"`
 	// MaxInfluences keeps only so many of the strongest joints of each vertex.
 	MaxInfluences int `json:"maxInfluences,omitempty" label:"Most influences" needs:"joints" above:"0" help:"Keep only so many of the strongest joints of each vertex"`
 	// Retarget is "auto", "yes" to fit every merged clip to the character's skeleton, or "no" to copy it.

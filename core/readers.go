@@ -4,6 +4,7 @@ import (
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
 	blend "github.com/meshferry/meshferry/core/internal/format/blend/read"
+	"github.com/meshferry/meshferry/core/internal/format/collada"
 	"github.com/meshferry/meshferry/core/internal/format/enginemesh"
 	fbx "github.com/meshferry/meshferry/core/internal/format/fbx/read"
 	"github.com/meshferry/meshferry/core/internal/format/gltf"
@@ -12,6 +13,8 @@ import (
 	"github.com/meshferry/meshferry/core/internal/format/renderdoc/frame"
 	"github.com/meshferry/meshferry/core/internal/format/renderdoc/table"
 	"github.com/meshferry/meshferry/core/internal/format/stl"
+	"github.com/meshferry/meshferry/core/internal/format/threeds"
+	"github.com/meshferry/meshferry/core/internal/format/threemf"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -40,8 +43,9 @@ type reader struct {
 type rank int
 
 const (
-	unread   rank = iota
-	authored      // what a modelling program saves
+	unread    rank = iota
+	authored       // what a modelling program saves
+	exchanged      // what it exports for other programs, less well than the rest
 	exported
 )
 
@@ -55,6 +59,9 @@ var readers = []reader{
 	{name: "obj", label: "OBJ", extensions: []string{".obj"}, sniff: obj.Sniff, certainty: 0, read: plain(obj.Read), flipsV: true, rank: exported},
 	{name: "stl", label: "STL", extensions: []string{".stl"}, sniff: stl.Sniff, certainty: 2, read: plain(stl.Read), rawNames: true, rank: exported},
 	{name: "ply", label: "PLY", extensions: []string{".ply"}, sniff: ply.Sniff, certainty: 4, read: plain(ply.Read), rawNames: true, flipsV: true, rank: exported},
+	{name: "collada", label: "Collada", extensions: []string{".dae", ".zae"}, sniff: collada.Sniff, certainty: 4, read: readCollada, flipsV: true, rank: exchanged},
+	{name: "3mf", label: "3MF", extensions: []string{".3mf"}, sniff: threemf.Sniff, certainty: 4, read: plain(threemf.Read), flipsV: true, rank: exchanged},
+	{name: "3ds", label: "3DS", extensions: []string{".3ds"}, sniff: threeds.Sniff, certainty: 4, read: read3DS, rawNames: true, flipsV: true, rank: exchanged},
 	{name: "mesh", label: ".mesh", extensions: []string{".mesh"}, sniff: enginemesh.Sniff, certainty: 3, read: plain(enginemesh.Read), rawNames: true, flipsV: true, rank: exported},
 }
 
@@ -64,4 +71,12 @@ func plain(read func(*fileset.Set, string, *diag.Log) (*scene.Scene, error)) fun
 
 func readFBX(c *conversion, paths []string) (*scene.Scene, error) {
 	return fbx.Read(c.files, paths[0], fbx.Options{FPS: c.options.FPS}, &c.log)
+}
+
+func readCollada(c *conversion, paths []string) (*scene.Scene, error) {
+	return collada.Read(c.files, paths[0], collada.Options{FPS: c.options.FPS}, &c.log)
+}
+
+func read3DS(c *conversion, paths []string) (*scene.Scene, error) {
+	return threeds.Read(c.files, paths[0], threeds.Options{FPS: c.options.FPS}, &c.log)
 }
