@@ -59,7 +59,8 @@ func lookOf(pixels *image.NRGBA, mostLean float64) look {
 		return gray
 	case isWhole:
 		return wholeNormals
-	case most(normalsInRedGreen) && leansLittle(0, mostLean):
+		// Few pictures have full blue throughout, but many have none.
+	case most(normalsInRedGreen) && (leansLittle(0, mostLean) || mostLean > strictLean && s.backward == 0):
 		return normalsInRedGreen
 	case most(objectNormals) && min(s.backward, s.voters-s.backward)*8 > s.voters && s.votes[objectNormals]*50 >= s.voters*49:
 		return objectNormals
