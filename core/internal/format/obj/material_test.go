@@ -65,12 +65,23 @@ func TestMapsFillSlots(t *testing.T) {
 	material, log := readMaterial(t, maps)
 	textures := &material.Textures
 	testkit.Equal(t, *textures[scene.BaseColorSlot].Image, fmt.Sprint(scene.Image{Name: "c", Paths: []string{"c.png"}, Referrer: "lib/a.mtl"}))
-	testkit.Equal(t, textures[scene.OpacitySlot].Image == textures[scene.BaseColorSlot].Image, "true")
-	testkit.Equal(t, []any{textures[scene.RoughnessSlot].Invert, textures[scene.NormalSlot].MayBeHeight, material.NormalScale}, "[true true 0.5]")
+	if textures[scene.OpacitySlot].Image != textures[scene.BaseColorSlot].Image {
+		t.Error("one file became two images")
+	}
+	if !textures[scene.RoughnessSlot].Invert {
+		t.Error("a map of shininess is not inverted")
+	}
+	if !textures[scene.NormalSlot].MayBeHeight {
+		t.Error("a bump map is taken for normals unseen")
+	}
+	testkit.Equal(t, material.NormalScale, "0.5")
 	testkit.Warns(t, log, "mtl-map-dropped")
 
 	material, log = readMaterial(t, "# Blender MTL File\n"+maps)
-	testkit.Equal(t, []any{material.Textures[scene.RoughnessSlot].Invert, material.Textures[scene.MetallicSlot].Image.Name}, "[false r]")
+	if material.Textures[scene.RoughnessSlot].Invert {
+		t.Error("Blender's map of roughness is inverted")
+	}
+	testkit.Equal(t, material.Textures[scene.MetallicSlot].Image.Name, "r")
 	testkit.Warns(t, log)
 }
 
@@ -90,7 +101,7 @@ func TestMapFileNames(t *testing.T) {
 func TestMapTransformIsInGLTFSpace(t *testing.T) {
 	material, _ := readMaterial(t, "newmtl m\nmap_Kd -clamp on -s 2 0.5 1 -o 0.125 0.25 0 a.png\n")
 	texture := material.Textures[scene.BaseColorSlot]
-	testkit.Equal(t, texture.Sampler.WrapV == scene.WrapClamp, "true")
+	testkit.Equal(t, texture.Sampler.WrapV, fmt.Sprint(scene.WrapClamp))
 	// The MTL maps v = 1 to 0.75. From the top, that is 0 to 0.25.
 	testkit.Equal(t, *texture.Transform, "{[0.125 0.25] 0 [2 0.5]}")
 }

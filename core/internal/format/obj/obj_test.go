@@ -60,14 +60,18 @@ func TestVariantsGiveTheSameModel(t *testing.T) {
 			s, log := format.Read(t, text, "blender_roof.mtl", testkit.Variants(library)[name])
 			testkit.Equal(t, testkit.Describe(s), testkit.Describe(want))
 			testkit.Warns(t, log)
-			testkit.Equal(t, Sniff([]byte(text), int64(len(text))), "true")
+			if !Sniff([]byte(text), int64(len(text))) {
+				t.Error("it is not recognised")
+			}
 		})
 	}
 }
 
 func TestSniffRejectsOtherText(t *testing.T) {
 	for _, text := range []string{"", "# notes\n", "v is for victory\n", "solid x\nv 1 2 3\n", "\x00\x01\nv 1 2 3\n"} {
-		testkit.Equal(t, Sniff([]byte(text), int64(len(text))), "false")
+		if Sniff([]byte(text), int64(len(text))) {
+			t.Errorf("%q is taken for OBJ", text)
+		}
 	}
 }
 
@@ -89,14 +93,18 @@ func TestObjectsAndGroups(t *testing.T) {
 func TestLinesAndPoints(t *testing.T) {
 	s, _ := format.Read(t, square+"vn 0 0 1\nl 1 2 3\np 4 1\nf 1//1 2//1 3//1\n")
 	lines, points := s.Geometries()[1], s.Geometries()[2]
-	testkit.Equal(t, []any{lines.Mode == scene.Lines, lines.Sets(scene.Normal), points.Mode == scene.Points}, "[true 0 true]")
+	if lines.Mode != scene.Lines || lines.Sets(scene.Normal) != 0 || points.Mode != scene.Points {
+		t.Errorf("got the modes %d and %d and %d sets of normals, want lines without normals and points", lines.Mode, points.Mode, lines.Sets(scene.Normal))
+	}
 	testkit.Equal(t, testkit.Corners(lines, scene.Position), "0 0 0, 1 0 0, 1 0 0, 1 1 0")
 	testkit.Equal(t, testkit.Corners(points, scene.Position), "0 1 0, 0 0 0")
 
 	s, log := format.Read(t, "v 1 2 3 255 0 0\nvn 0 1 0\n")
 	testkit.Warns(t, log, "obj-no-faces")
 	cloud := s.Geometries()[0]
-	testkit.Equal(t, []any{cloud.Mode == scene.Points, cloud.Values(scene.Normal, 0), cloud.Values(scene.Color, 0)}, "[true [0 1 0] [1 0 0]]")
+	testkit.Equal(t, cloud.Mode, fmt.Sprint(scene.Points))
+	testkit.Equal(t, cloud.Values(scene.Normal, 0), "[0 1 0]")
+	testkit.Equal(t, cloud.Values(scene.Color, 0), "[1 0 0]")
 }
 
 func TestNormalsFromSmoothingGroups(t *testing.T) {

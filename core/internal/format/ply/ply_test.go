@@ -42,7 +42,10 @@ func TestBlenderExports(t *testing.T) {
 			testkit.Equal(t, g.Indices, "[0 1 2 0 2 3 1 4 2]")
 			testkit.Equal(t, g.Values(scene.TexCoord, 0), "[0 1 0.25 1 0.25 0.75 0 0.75 0.5 1]")
 			testkit.Equal(t, fmt.Sprintf("%.2f %.2f", g.Values(scene.Normal, 0)[12:], g.Values(scene.Color, 0)[12:]), "[-0.71 0.00 0.71] [0.50 0.20 0.00]")
-			testkit.Equal(t, []any{len(log.Guesses), Sniff([]byte(file), int64(len(file)))}, "[2 true]")
+			testkit.Equal(t, len(log.Guesses), "2")
+			if !Sniff([]byte(file), int64(len(file))) {
+				t.Error("it is not recognised")
+			}
 			testkit.Warns(t, log)
 		})
 	}
@@ -58,7 +61,7 @@ func TestEveryTypeInBothByteOrders(t *testing.T) {
 			body, _ := binary.Append(nil, order, values)
 			s, _ := format.Read(t, file(encoding, "element vertex 1\n"+strings.ReplaceAll(xyz, "float", name), string(body)))
 			testkit.Equal(t, fmt.Sprintf("%.10g", s.Geometries()[0].Values(scene.Position, 0)), fmt.Sprint(values))
-			testkit.Equal(t, s.Geometries()[0].Mode == scene.Points, "true")
+			testkit.Equal(t, s.Geometries()[0].Mode, fmt.Sprint(scene.Points))
 		}
 	}
 }

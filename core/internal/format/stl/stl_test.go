@@ -72,7 +72,11 @@ func TestBlenderExports(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s, log := format.Read(t, file)
 			testkit.Equal(t, testkit.Corners(s.Geometries()[0], scene.Position), roof)
-			testkit.Equal(t, []any{s.Geometries()[0].VertexCount(), len(log.Guesses), Sniff([]byte(file), int64(len(file)))}, "[5 2 true]")
+			testkit.Equal(t, s.Geometries()[0].VertexCount(), "5")
+			testkit.Equal(t, len(log.Guesses), "2")
+			if !Sniff([]byte(file), int64(len(file))) {
+				t.Error("it is not recognised")
+			}
 			testkit.Warns(t, log)
 		})
 	}

@@ -49,15 +49,22 @@ func materialWith(textures map[scene.Slot]*scene.Texture) *scene.Material {
 	return m
 }
 
-func bake(files fstest.MapFS, maxSize int, materials ...*scene.Material) *diag.Log {
-	node, set, log := scene.NewNode(""), fileset.New(files), &diag.Log{}
+func sceneOf(materials ...*scene.Material) *scene.Scene {
+	node := scene.NewNode("")
 	node.Mesh = &scene.Mesh{}
 	for _, m := range materials {
 		node.Mesh.Primitives = append(node.Mesh.Primitives, &scene.Primitive{Material: m})
 	}
-	s := &scene.Scene{Roots: []*scene.Node{node}}
+	return &scene.Scene{Roots: []*scene.Node{node}}
+}
+
+func bake(files fstest.MapFS, maxSize int, materials ...*scene.Material) *diag.Log {
+	s, set, log := sceneOf(materials...), fileset.New(files), &diag.Log{}
 	Locate(s, set)
-	Bake(s, set, maxSize, log)
+	Interpret(materials, log)
+	if err := Bake(s, set, maxSize, log); err != nil {
+		panic(err)
+	}
 	return log
 }
 
@@ -210,6 +217,9 @@ func TestLooseImagesFindTheirSlots(t *testing.T) {
 		var got []string
 		for _, guess := range log.Guesses {
 			got = append(got, guess.Value)
+		}
+		if slices.Equal(c.loose.Files, []string{"tex2d_7.png"}) && !c.loose.Chosen {
+			checkSaid(t, "tex2d_7.png", log, "render-target-skipped")
 		}
 		if strings.Join(got, " ") != c.want || c.want == "" && codes(log) == "" {
 			t.Errorf("%v: got %v, warnings %v", c.loose, got, codes(log))
