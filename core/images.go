@@ -177,5 +177,3 @@ func (c *conversion) bakeImages(s *scene.Scene) error {
 	c.log.Stage(texturesEnd, 1)
 	return err
 }
-
-func (c *conversion) bakeTextures(s *scene.Scene) { _ = c.bakeImages(s) }

@@ -31,7 +31,7 @@ func TestAMissingFileStaysMissingAndLeavesTheColour(t *testing.T) {
 		"stone.png", pngOfPixels(9, 9, 9, 255))
 	results := Convert(files, Options{}, "m/a.obj", "stone.png")
 	s := readBack(t, results)
-	if got := results[0].Report.Missing; !slices.Equal(got, []string{"wood.png"}) || baseImages(s) != "-" {
+	if got := results[0].Report.MissingFiles; !slices.Equal(got, []string{"wood.png"}) || baseImages(s) != "-" {
 		t.Errorf("missing %v with the image %s, want wood.png and none", got, baseImages(s))
 	}
 	if got := s.Materials()[0].BaseColor; got != [4]float64{0.5, 0.5, 0.5, 1} {

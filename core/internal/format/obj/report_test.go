@@ -2,9 +2,13 @@ package obj
 
 import (
 	"fmt"
+	"io/fs"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/testkit"
 )
@@ -18,8 +22,21 @@ func TestALibraryThatNothingNamesIsExplained(t *testing.T) {
 	testkit.Equal(t, notes[1:], fmt.Sprint([]string{"obj-library-by-name", "mtl-approximated", "obj-only-material"}))
 }
 
+// lockedLibraries lists its libraries, but does not let them be opened.
+type lockedLibraries struct{ fstest.MapFS }
+
+func (l lockedLibraries) Open(name string) (fs.File, error) {
+	if strings.HasSuffix(name, ".mtl") {
+		return nil, fs.ErrPermission
+	}
+	return l.MapFS.Open(name)
+}
+
 func TestAnUnreadableLibraryCostsOnlyItsMaterials(t *testing.T) {
-	_, log := format.Read(t, texturedTriangle, "model.mtl", strings.Repeat("x", 65<<20))
+	files, log := fstest.MapFS{"a.obj": {Data: []byte("mtllib a.mtl\n" + texturedTriangle)}, "a.mtl": {}}, &diag.Log{}
+	if _, err := Read(fileset.New(lockedLibraries{files}), "a.obj", log); err != nil {
+		t.Fatal(err)
+	}
 	testkit.Warns(t, log, "unreadable-material-library")
 }
 

@@ -20,7 +20,7 @@ const (
 // How far normals may lean on average: where nothing else speaks for normals, and where the slot does.
 const (
 	strictLean   = 0.15
-	bumpLean     = 0.3
+	bumpLean     = 0.35
 	declaredLean = 1
 )
 

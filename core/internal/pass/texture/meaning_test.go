@@ -78,6 +78,7 @@ func TestANameSaysWhichChannelHoldsWhat(t *testing.T) {
 func TestAPackedImageInOneOfItsSlotsFillsTheOthers(t *testing.T) {
 	files := fstest.MapFS{"x_ORM.png": pngOf(rgba{10, 20, 30, 255})}
 	m := materialWith(map[scene.Slot]*scene.Texture{scene.RoughnessSlot: named("x_ORM.png")})
+	m.Roughness = 1
 	checkSaid(t, "ORM", bake(files, 0, m), "texture-channels")
 	if got := shown(t, m); got != [3]byte{10, 20, 30} || m.Textures[scene.OcclusionSlot].Image != m.Textures[scene.MetallicRoughnessSlot].Image {
 		t.Errorf("got %v from %v, want 10, 20 and 30 from one image", got, m.Textures)
