@@ -44,7 +44,21 @@ type Bevel struct {
 }
 
 // Growth implements Modifier.
-func (v Bevel) Growth(*Mesh) float64 { return float64(v.Segments+2) * float64(v.Segments+2) / 2 }
+func (v Bevel) Growth(m *Mesh) float64 {
+	segments, share := float64(max(v.Segments, 1)), 1.0
+	// Many segments are usual where few edges get them, and only then is it worth counting those.
+	if segments > 2 && !v.PointsOnly {
+		b := &beveller{Bevel: v, m: m, t: m.topology(), normals: m.faceNormals()}
+		b.Clamp, share = false, 0
+		b.measure()
+		for _, widths := range b.widths {
+			if widths[0] > 0 {
+				share += 1 / float64(len(b.widths))
+			}
+		}
+	}
+	return 2 + share*(segments+2)*(segments+2)
+}
 
 // A beveller makes the faces around one point at a time, and then the strips between them.
 type beveller struct {
@@ -103,7 +117,7 @@ func (v Bevel) Apply(m *Mesh) *Mesh {
 		b.addOldFace(int32(face), kept)
 	}
 	for _, corner := range b.t.first {
-		if b.profiles[corner] != nil {
+		if b.profiles[corner] != nil && b.profiles[b.t.twin[corner]] != nil {
 			b.addStrip(corner)
 		}
 	}

@@ -181,7 +181,7 @@ func (h *hub) endStrip(i int) {
 			h.outlines[h.corner(i+n)] = []spot{ahead, behind}
 		}
 	}
-	if count != 3 {
+	if count != 3 && len(rim) > 2 {
 		h.patches = append(h.patches, patch{rim, h.corner(i)})
 	}
 }

@@ -133,12 +133,12 @@ func (m *Mesh) bisected(origin, normal vmath.Vec3, tolerance float64) *Mesh {
 	heights, kept := make([]float64, m.PointCount()), make([]int32, m.PointCount())
 	for point := range int32(len(heights)) {
 		switch height := m.point(point).Sub(origin).Dot(normal); {
-		case math.Abs(height) <= tolerance:
+		case !(math.Abs(height) > max(tolerance, 0)):
 			kept[point] = b.copyPoint(point)
 		case height > 0:
 			heights[point], kept[point] = height, b.copyPoint(point)
 		default:
-			heights[point] = -math.Abs(height)
+			heights[point] = height
 		}
 	}
 	crossings := map[int32]int32{} // by edge

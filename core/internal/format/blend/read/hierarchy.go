@@ -50,11 +50,12 @@ func (f *frame) point(v vmath.Vec3) vmath.Vec3 {
 }
 
 func (r *reader) placeAll(members memberList) {
-	membersOf := map[sdna.Struct]memberList{{}: members}
+	membersOf, listed := map[sdna.Struct]memberList{{}: members}, slices.Clone(members.objects)
 	for pending := []*placement{{}}; len(pending) > 0 && r.failure == nil; pending = pending[1:] {
 		p := pending[0]
 		if _, known := membersOf[p.collection]; !known {
 			membersOf[p.collection] = r.collectionMembers(p.collection, sdna.Struct{})
+			listed = append(listed, membersOf[p.collection].objects...)
 		}
 		members, p.nodeOf = membersOf[p.collection], map[*object]*node{}
 		r.afford(float64(len(members.objects)), p.collection.Name())
@@ -67,13 +68,18 @@ func (r *reader) placeAll(members memberList) {
 			if n == nil {
 				return
 			}
-			n.shown = true
+			n.shown, o.isShown = true, true
 			if armature, _ := r.armatureOf(o); armature != nil {
 				r.place(p, armature)
 			}
 			if collection := o.instanced(); collection.Exists() && r.mayInstance(p, collection) {
 				pending = append(pending, &placement{collection: collection, holder: n, origin: originOf(collection, n.out)})
 			}
+		}
+	}
+	for _, s := range listed {
+		if o := r.objects[s]; o == nil || !o.isShown {
+			r.log.WarnAbout(objectHidden, 1, s.Name(), "The scene hides {}, which was left out. To keep an object, show it in Blender's viewport.")
 		}
 	}
 }

@@ -18,20 +18,27 @@ import (
 // glTF's constants for taking the nearest pixel.
 const nearest, nearestMipmap = 9728, 9984
 
+// Some of the sources of an image.
+const generated, viewer, tiled = 4, 5, 6
+
 // imageOf returns nil for an image whose pixels are neither in the file nor in another.
 func (r *reader) imageOf(s sdna.Struct) *scene.Image {
-	const generated, viewer = 4, 5
 	if image, known := r.images[s]; known || !s.Exists() {
 		return image
 	}
 	image := &scene.Image{Name: s.Name(), Referrer: r.libraries.pathOf[s.File()], Data: packedBytes(s.Ref("packedfile"))}
 	if files := s.List("packedfiles"); len(files) > 0 {
 		image.Data = packedBytes(files[0].Ref("packedfile"))
+		r.log.WarnAbout(imageUnsaved, len(files)-1, s.Name(), "Of the packed tiles or views of the image {}, only the first was kept. In Blender, use Image > Unpack.")
 	}
 	if fileset.IsImage(image.Name) {
 		image.Name = strings.TrimSuffix(image.Name, path.Ext(image.Name))
 	}
 	if name := relativePath(s.Text("name")); name != "" {
+		// Up to 3.0, the path of a tiled image is that of its first tile.
+		if at := strings.LastIndex(name, "1001"); at >= 0 && s.Int("source") == tiled && !strings.Contains(name, "<") {
+			name = name[:at] + "<UDIM>" + name[at+4:]
+		}
 		image.Paths = []string{name}
 	}
 	if source := s.Int("source"); image.Data == nil && (image.Paths == nil || source == generated || source == viewer) {
@@ -53,7 +60,7 @@ func (s *shader) imageValue(n output) value {
 		}
 		return uniform(1)
 	}
-	storage, t := n.Ref("storage"), &scene.Texture{Image: image, Channel: scene.GrayChannel, Exact: true}
+	storage, t := n.Ref("storage"), &scene.Texture{Image: image, Channel: scene.GrayChannel, Exact: source.Int("source") != tiled}
 	if n.name() == "Alpha" {
 		t.Channel = scene.AlphaChannel
 	}

@@ -11,11 +11,18 @@ import (
 type libraries struct {
 	files    []*sdna.File
 	pathOf   map[*sdna.File]string
-	byPath   map[string]*sdna.File
-	byRecord map[sdna.Struct]*sdna.File // nil where it cannot be had
+	byPath   map[string]library
+	byRecord map[sdna.Struct]library
+	linked   map[sdna.Struct]sdna.Struct // by stand-in
 	named    map[datablockName]sdna.Struct
 	indexed  map[datablockName]bool // by the code of the type alone
 	unpacked int64
+}
+
+// A library has neither a file nor an error if it was not found.
+type library struct {
+	*sdna.File
+	err error
 }
 
 type datablockName struct {
@@ -37,8 +44,8 @@ func (r *reader) adopt(file *sdna.File, path string) {
 	l := &r.libraries
 	if l.files == nil {
 		*l = libraries{
-			pathOf: map[*sdna.File]string{}, byPath: map[string]*sdna.File{path: file}, byRecord: map[sdna.Struct]*sdna.File{},
-			named: map[datablockName]sdna.Struct{}, indexed: map[datablockName]bool{},
+			pathOf: map[*sdna.File]string{}, byPath: map[string]library{path: {File: file}}, byRecord: map[sdna.Struct]library{},
+			linked: map[sdna.Struct]sdna.Struct{}, named: map[datablockName]sdna.Struct{}, indexed: map[datablockName]bool{},
 		}
 	}
 	l.files, l.pathOf[file], file.Link = append(l.files, file), path, r.link
@@ -49,15 +56,23 @@ func (r *reader) adopt(file *sdna.File, path string) {
 }
 
 func (r *reader) link(standIn sdna.Struct) sdna.Struct {
-	record := standIn.Array("lib").At(0)
-	library := r.libraryOf(record)
-	if library == nil {
-		return sdna.Struct{}
+	found, known := r.libraries.linked[standIn]
+	if known || r.failure != nil {
+		return found
 	}
-	found := r.libraries.find(library, standIn.FullName())
-	if !found.Exists() {
+	record := standIn.Array("lib").At(0)
+	library, name := r.libraryOf(record), diag.File(relativePath(record.Text("name")))
+	if library.File != nil {
+		found = r.libraries.find(library.File, standIn.FullName())
+	}
+	switch r.libraries.linked[standIn] = found; {
+	case library.err != nil:
+		r.log.WarnAbout(libraryMissing, 1, standIn.Name(), "The linked library %v cannot be read, so {} was left out: %v.", name, library.err)
+	case library.File == nil:
 		r.log.WarnAbout(libraryMissing, 1, standIn.Name(),
-			"The library %v has no {}, which was left out. In Blender, link it again.", diag.File(r.libraries.pathOf[library]))
+			"The linked library %v was not found, so {} was left out. Add the file, or in Blender use Object > Relations > Make Local > All.", name)
+	case !found.Exists():
+		r.log.WarnAbout(libraryMissing, 1, standIn.Name(), "The library %v has no {}, which was left out. In Blender, link it again.", name)
 	}
 	return found
 }
@@ -74,46 +89,40 @@ func (l *libraries) find(file *sdna.File, name string) sdna.Struct {
 	return l.named[datablockName{file, name}]
 }
 
-func (r *reader) libraryOf(record sdna.Struct) *sdna.File {
-	library, known := r.libraries.byRecord[record]
-	if !known && record.Exists() && r.failure == nil {
-		library = r.openLibrary(record)
-		r.libraries.byRecord[record] = library
+func (r *reader) libraryOf(record sdna.Struct) library {
+	if _, known := r.libraries.byRecord[record]; !known && record.Exists() {
+		r.libraries.byRecord[record] = r.findLibrary(record)
 	}
-	return library
+	return r.libraries.byRecord[record]
 }
 
-func (r *reader) openLibrary(record sdna.Struct) *sdna.File {
+func (r *reader) findLibrary(record sdna.Struct) library {
 	name, referrer := relativePath(record.Text("name")), r.libraries.pathOf[record.File()]
-	data, path := packedBytes(record.Ref("packedfile")), referrer
-	var err error
-	if data == nil {
-		var found bool
-		if path, found = r.files.Find(referrer, name); !found {
-			r.log.Miss(name)
-			r.log.Warn(libraryMissing, 1, "The linked library %v was not found, so what comes from it was left out. "+
-				"Add the file, or in Blender use Object > Relations > Make Local > All.", diag.File(name))
-			return nil
-		}
-		if library := r.libraries.byPath[path]; library != nil {
-			return library
-		}
+	if packed := packedBytes(record.Ref("packedfile")); packed != nil {
+		return r.openLibrary(packed, referrer)
+	}
+	path, found := r.files.Find(referrer, name)
+	if !found {
+		r.log.Miss(name)
+		return library{}
+	}
+	if _, known := r.libraries.byPath[path]; !known {
 		r.log.Use(path)
-		data, err = r.files.ReadFile(path)
+		data, err := r.files.ReadFile(path)
+		if r.libraries.byPath[path] = (library{err: err}); err == nil {
+			r.libraries.byPath[path] = r.openLibrary(data, path)
+		}
 	}
-	var library *sdna.File
-	if err == nil {
-		library, err = sdna.Open(data)
-	}
+	return r.libraries.byPath[path]
+}
+
+func (r *reader) openLibrary(data []byte, path string) library {
+	file, err := sdna.Open(data)
 	if err != nil {
-		r.log.Warn(libraryMissing, 1, "The linked library %v cannot be read, so what comes from it was left out: %v.", diag.File(name), err)
-		return nil
+		return library{err: err}
 	}
-	if path != referrer {
-		r.libraries.byPath[path] = library
-	}
-	r.adopt(library, path)
-	return library
+	r.adopt(file, path)
+	return library{File: file}
 }
 
 // relativePath drops the "//" that stands for the folder of the .blend.

@@ -60,11 +60,6 @@ func (r *reader) sceneMembers(viewLayer sdna.Struct) memberList {
 			members.add(object, true)
 		}
 	}
-	for _, object := range members.objects {
-		if !members.shown[object] {
-			r.log.WarnAbout(objectHidden, 1, object.Name(), "The scene hides {}, which was left out. To keep an object, show it in Blender's viewport.")
-		}
-	}
 	return members
 }
 

@@ -29,6 +29,7 @@ type object struct {
 	world    vmath.Mat4
 	rig      *rig
 	bindings []binding
+	isShown  bool // by any of its nodes
 	nodes    []*node
 	// Once its mesh is made: the shape keys, and the transform from its vertices to the scene.
 	shapes      *shapeKeys

@@ -3,6 +3,7 @@ package read
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/build/tree"
@@ -24,9 +25,11 @@ type Options struct {
 // Sniff tells whether a file starts as an uncompressed .blend does. A compressed one is known by its extension.
 func Sniff(head []byte, _ int64) bool { return sdna.Sniff(head) }
 
-// Modifiers and instances make much of little. This bounds what they make, in units of about four bytes.
+// Modifiers and instances make much of little. This bounds what they make, in numbers, of which a triangle takes about
+// twenty. One modifier may add only a share of it, as it needs much more memory while it works.
 const (
-	baseAllowance    = 200 << 20
+	baseAllowance    = 400e6
+	largestStep      = 100e6
 	allowancePerByte = 2
 	costOfNode       = 200
 )
@@ -157,8 +160,16 @@ func (r *reader) afford(work float64, subject string) bool {
 	if work <= float64(r.allowance) {
 		r.allowance -= int(work)
 	} else if r.failure == nil {
-		r.fail(diag.OverLimit("its modifiers and instances make more than the limit of %d MiB of geometry, at %v; "+
-			"in Blender, lower the viewport levels and counts, or hide some objects", baseAllowance>>18, diag.Names{subject}))
+		r.fail(diag.OverLimit("its modifiers and instances make more than the limit of about 20 million triangles, or 5 million in one step, at %v; "+
+			"in Blender, lower the viewport levels and counts, or hide some objects", diag.Names{subject}))
 	}
 	return r.failure == nil
+}
+
+// affordStep is afford for a modifier. Any mesh that could be read may be mirrored or triangulated.
+func (r *reader) affordStep(growth float64, size int, subject string) bool {
+	if (growth-3)*float64(size) > largestStep {
+		growth = math.Inf(1)
+	}
+	return r.afford(growth*float64(size), subject)
 }

@@ -72,7 +72,10 @@ func (s *step) multires() modifier.Modifier {
 }
 
 func (s *step) surface(levels int) modifier.Subdivide {
-	const usualQuality = 3
+	const usualQuality, simplifies = 3, 1 << 24
+	if render := s.stage.Sub("r"); render.Flag("mode", simplifies) {
+		levels = min(levels, render.Int("simplify_subsurf"))
+	}
 	subdivide := modifier.Subdivide{
 		Levels: levels, ToLimit: true, Quality: usualQuality, Creases: true, KeepCorners: s.Int("boundary_smooth") == 1, UVs: modifier.UVSmoothing(s.Int("uv_smooth")),
 	}
@@ -101,8 +104,9 @@ func (s *step) solidify() modifier.Modifier {
 func (s *step) bevel() modifier.Modifier {
 	const pointsOnly, inverted, mayOverlap, noSlide, harden = 1 << 1, 1 << 2, 1 << 13, 1 << 14, 1 << 15
 	const byAngle, byWeight, byGroup = 1 << 3, 1 << 4, 1 << 5
+	const mostSegments = 1000 // as in Blender
 	bevel := modifier.Bevel{
-		Amount: s.Float("value"), Measure: modifier.Measure(s.Int("val_flags")), Segments: max(s.Int("res"), 1), Profile: 0.5, Material: -1,
+		Amount: s.Float("value"), Measure: modifier.Measure(s.Int("val_flags")), Segments: max(1, min(s.Int("res"), mostSegments)), Profile: 0.5, Material: -1,
 		PointsOnly: s.Flag("flags", pointsOnly), ByWeight: s.Flag("lim_flags", byWeight),
 		Clamp: !s.Flag("flags", mayOverlap), Slide: !s.Flag("flags", noSlide), HardenNormals: s.Flag("flags", harden),
 	}

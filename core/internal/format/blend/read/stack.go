@@ -43,7 +43,7 @@ func (r *reader) evaluate(o *object, data sdna.Struct, isSkinned bool, depth int
 		}
 		s := step{r, settings, o, data, depth}
 		for _, m := range s.modifiers() {
-			if len(c.Ends) > 0 && r.afford(m.Growth(c.Mesh)*float64(c.Size()), o.Name()) {
+			if len(c.Ends) > 0 && r.affordStep(m.Growth(c.Mesh), c.Size(), o.Name()) {
 				c.Mesh = m.Apply(c.Mesh)
 			}
 		}
@@ -82,7 +82,7 @@ func (s *step) modifiers() []modifier.Modifier {
 	case "Nodes":
 		m = s.nodes()
 	case "Armature":
-		if s.Array("object").Exists() {
+		if armature := s.objectOf(s.Ref("object")); armature != nil && armature.rig.size() > 0 {
 			s.log.WarnAbout(modifierSkipped, 1, s.label(), "glTF allows one skin for a mesh, so the armature modifier {} was left out. In Blender, join the armatures.")
 		}
 	default:
@@ -98,7 +98,7 @@ func (s *step) modifiers() []modifier.Modifier {
 func (s *step) approximate(isSet bool, setting string) {
 	if isSet {
 		s.log.WarnAbout(modifierApproximated, 1, s.label()+" > "+setting,
-			"The modifier setting {} is not evaluated, so the mesh differs a little from Blender's. For the same mesh, apply the modifier in Blender.")
+			"The modifier setting {} is not evaluated, so the mesh differs from Blender's. For the same mesh, apply the modifier in Blender.")
 	}
 }
 
