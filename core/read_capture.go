@@ -19,6 +19,9 @@ func (o *Options) forCaptures() infer.Options {
 }
 
 func readCapture(c *conversion, paths []string) (*scene.Scene, error) {
+	if partner := c.partners()[paths[0]]; partner != "" && len(paths) == 1 && c.options.Pair != "no" {
+		table.WarnUnpaired(c.files, paths[0], partner, &c.log)
+	}
 	draw, err := table.Read(c.files, paths, c.options.forCaptures(), &c.log)
 	if draw == nil {
 		return nil, err

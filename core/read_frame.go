@@ -29,6 +29,10 @@ func readFrame(c *conversion, paths []string) (*scene.Scene, error) {
 		return nil, err
 	}
 	c.attributes[paths[0]] = f.Attributes
+	source := &c.sources[slices.IndexFunc(c.sources, func(s Source) bool { return s.Path == paths[0] })]
+	for _, draw := range f.Draws {
+		source.Draws = append(source.Draws, Draw(draw))
+	}
 	return f.Scene, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
@@ -22,9 +23,10 @@ type camera struct {
 	leftHanded bool
 }
 
-func (r *reader) solveCamera(v *view, poses []*pose, log *diag.Log) *camera {
-	c := &camera{lens: r.solveProjection(v, poses, log), world: vmath.Identity}
-	picture, stances := c.inverse(), stancesOf(poses, c.lens)
+func (r *reader) solveCamera(v *view, poses, corners []*pose, log *diag.Log) *camera {
+	l, right := r.solveProjection(v, poses, corners, log)
+	c := &camera{lens: l, world: vmath.Identity}
+	picture, stances := l.inverse(), stancesOf(slices.Concat(poses, right), l)
 	up, found := findUp(stances, r.API != openGL && !r.isPresented(v))
 	if c.flipped = found && up[1] < -1e-3; c.flipped {
 		flip := vmath.Mat4{0: 1, 5: -1, 10: 1, 15: 1}
@@ -61,7 +63,8 @@ func (r *reader) isPresented(v *view) bool {
 	return false
 }
 
-func (r *reader) solveProjection(v *view, poses []*pose, log *diag.Log) lens {
+// solveProjection also returns the corners that it took for right angles, if it needed any.
+func (r *reader) solveProjection(v *view, poses, corners []*pose, log *diag.Log) (lens, []*pose) {
 	aspect := cmp.Or(r.options.Aspect, v.draws[0].aspect())
 	if v.orthographic {
 		l, found := solveParallel(poses, aspect)
@@ -73,20 +76,25 @@ func (r *reader) solveProjection(v *view, poses []*pose, log *diag.Log) lens {
 		} else {
 			log.Guess("frame-size", "scale", "1", "The view has no perspective and no rigid mesh, so positions are kept as they are on the screen.")
 		}
-		return l
+		return l, nil
 	}
 	if r.options.FOV != 0 {
-		return lensOf(r.options.FOV, aspect)
+		return lensOf(r.options.FOV, aspect), nil
 	}
 	l, found := solveLens(poses, aspect)
 	if found {
 		log.Note("field-of-view", "The draws imply a vertical field of view of %.2f degrees and an aspect of %.4f.", l.fov()*180/math.Pi, l.aspect())
-		return l
+		return l, nil
+	}
+	if l, right := solveByCorners(corners, aspect); right != nil {
+		degrees := fmt.Sprintf("%.2f", l.fov()*180/math.Pi)
+		log.Guess("field-of-view", "fov", degrees, "The vertical field of view was taken to be %s degrees, which gives most triangles a right angle.", degrees)
+		return l, right
 	}
 	log.Guess("field-of-view", "fov", fmt.Sprint(assumedFOV), "The vertical field of view was assumed to be %g degrees.", assumedFOV)
 	log.Warn("assumed-projection", 1, "No draw shows the field of view, which takes a rigid mesh that has depth from the camera. The scene looks right from its camera, but may be stretched along the line of sight; if so, set %v.",
 		diag.Flag("fov"))
-	return lensOf(assumedFOV, aspect)
+	return lensOf(assumedFOV, aspect), nil
 }
 
 func (c *camera) node(v *view, api string) *scene.Node {

@@ -37,10 +37,7 @@ func (l lens) inverse() vmath.Mat4 {
 // solveLens finds the perspective under which the most meshes are only turned and scaled. A stretched mesh
 // proposes a wrong one, which the others do not bear out.
 func solveLens(poses []*pose, aspect float64) (best lens, found bool) {
-	var judges [][]vmath.Vec3
-	for _, p := range spread(poses, maxJudges) {
-		judges = append(judges, p.sides())
-	}
+	judges := judgesOf(poses)
 	var highest float64
 	for _, p := range spread(poses, maxProposers) {
 		for _, l := range p.propose(aspect) {
@@ -60,6 +57,13 @@ func solveLens(poses []*pose, aspect float64) (best lens, found bool) {
 		}
 	}
 	return best, highest > 0
+}
+
+func judgesOf(poses []*pose) (sides [][]vmath.Vec3) {
+	for _, p := range spread(poses, maxJudges) {
+		sides = append(sides, p.sides())
+	}
+	return sides
 }
 
 // propose returns the lenses that would explain a pose.
@@ -122,20 +126,21 @@ func (l lens) agreement(meshes [][]vmath.Vec3) (score float64) {
 	return score
 }
 
-// solveParallel finds a projection without perspective. That hides the view's size, so a mesh is taken to have
-// its own.
+// solveParallel finds a projection without perspective. That hides the view's size, so most meshes are taken to
+// have their own.
 func solveParallel(poses []*pose, aspect float64) (best lens, found bool) {
-	var judges [][]vmath.Vec3
-	for _, p := range spread(poses, maxJudges) {
-		judges = append(judges, p.sides())
-	}
+	judges := judgesOf(poses)
 	var highest float64
 	for _, p := range spread(poses, maxProposers) {
 		l := lens{focus: vmath.Vec3{p.row(0).Length(), p.row(1).Length(), p.row(2).Length()}}
 		if p.rank == 2 && l.focus[2] < 1e-9*l.focus[0] {
 			l.focus[2] = l.focus[1]
 		}
-		if score := l.agreement(judges); score > highest && l.focus[0]*l.focus[1]*l.focus[2] > 0 {
+		score, inverse := l.agreement(judges), l.inverse()
+		for _, sides := range judges {
+			score += points(math.Abs(inverse.Direction(sides[0]).Length()-1) < 1e-3, 1)
+		}
+		if score > highest && l.focus[0]*l.focus[1]*l.focus[2] > 0 {
 			best, highest = l, score
 		}
 	}
@@ -145,14 +150,14 @@ func solveParallel(poses []*pose, aspect float64) (best lens, found bool) {
 	return best, true
 }
 
-// spread returns at most so many items from all over a list.
+// spread returns at most so many items from all over a list, at uneven steps that do not fall in with a pattern.
 func spread[T any](items []T, most int) []T {
 	if len(items) <= most {
 		return items
 	}
 	some := make([]T, most)
 	for i := range some {
-		some[i] = items[i*len(items)/most]
+		some[i] = items[i*len(items)/most+i%(len(items)/most)]
 	}
 	return some
 }

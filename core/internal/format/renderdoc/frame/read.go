@@ -168,7 +168,7 @@ func (r *reader) build(draws []*draw, main *view) (roots []*scene.Node) {
 func (r *reader) solve(v *view, log *diag.Log) (map[*draw][]*instance, *camera) {
 	draws := slices.DeleteFunc(slices.Clone(v.draws), func(d *draw) bool { return !d.taken && d.kind != sceneDraw })
 	instances := r.instancesOf(draws)
-	var poses []*pose
+	var poses, corners []*pose
 	var deformed []*instance
 	for _, d := range draws {
 		for _, in := range instances[d] {
@@ -183,10 +183,12 @@ func (r *reader) solve(v *view, log *diag.Log) (map[*draw][]*instance, *camera) 
 		for _, in := range spread(deformed, maxWitnesses) {
 			if p := r.worldPose(in); p != nil {
 				poses = append(poses, p)
+			} else {
+				corners = append(corners, r.cornersOf(in)...)
 			}
 		}
 	}
-	return instances, r.solveCamera(v, poses, log)
+	return instances, r.solveCamera(v, poses, corners, log)
 }
 
 // worldPose fits the positions that a shader passes on for lighting, which are rigid even if the mesh is not.

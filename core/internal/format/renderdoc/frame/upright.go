@@ -12,8 +12,8 @@ type stance struct {
 	axes   [3]vmath.Vec3
 	origin vmath.Vec3
 	size   float64
-	// normal is the axis across a flat mesh, which could point either way; or -1.
-	normal int
+	// signed marks the axes that are a mesh's own. A flat one's normal, or a side of a corner, could point either way.
+	signed [3]bool
 }
 
 func stancesOf(poses []*pose, l lens) (stances []stance) {
@@ -22,11 +22,10 @@ func stancesOf(poses []*pose, l lens) (stances []stance) {
 		if !ok {
 			continue
 		}
-		s := stance{origin: m.Column(3), size: m.Direction(p.points[1].Sub(p.points[0])).Length(), normal: -1}
+		s := stance{origin: m.Column(3), size: m.Direction(p.points[1].Sub(p.points[0])).Length()}
 		for axis := range s.axes {
-			if s.axes[axis] = m.Column(axis).Normalize(); p.rank == 2 && math.Abs(p.axes[2][axis]) > 0.5 {
-				s.normal = axis
-			}
+			s.axes[axis] = m.Column(axis).Normalize()
+			s.signed[axis] = p.rank == 3 || p.hull != square && math.Abs(p.axes[2][axis]) < 0.5
 		}
 		stances = append(stances, s)
 	}
@@ -57,7 +56,7 @@ func findUp(stances []stance, mayBeFlipped bool) (up vmath.Vec3, found bool) {
 				continue
 			}
 			for _, way := range []float64{1, -1} {
-				v, positive := axis.Scale(way), way > 0 && i != s.normal
+				v, positive := axis.Scale(way), way > 0 && s.signed[i]
 				flipped := v[1] < -1e-3
 				if flipped && !(mayBeFlipped && positive) {
 					continue

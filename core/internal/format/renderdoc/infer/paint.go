@@ -69,7 +69,7 @@ func whyColor(a *attribute, isFirst bool) diag.Template {
 		return "Its values lie in 0 to 1, in steps of 1/255."
 	case a.within(0, 1) && a.width() == 4 && a.low[3] == 1 && a.varies[2]:
 		return "Its values lie in 0 to 1, and the fourth is always 1."
-	case a.within(0, 1) && a.width() == 3 && a.varies[2] && (a.says != texCoord || !a.isOutput):
+	case a.within(0, 1) && a.width() == 3 && a.varies[2] && (a.says != texCoord || !a.isOutput && stem(a.name) == "texcoord"):
 		return "It has three values in 0 to 1 that are no direction."
 	}
 	return ""

@@ -50,7 +50,9 @@ func (d *Draw) Learn(options Options, log *diag.Log) (*Roles, error) {
 	}
 	for _, a := range m.attributes {
 		if a.isOutput {
-			a.explainOnce("It is an output that the mesh does not need.")
+			for _, part := range slices.Concat(a.parts, []*attribute{a}) {
+				part.explainOnce("It is an output that the mesh does not need.")
+			}
 		} else if a.role == "" && a.constant() {
 			r.dormant = append(r.dormant, a)
 		}

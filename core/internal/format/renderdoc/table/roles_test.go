@@ -71,6 +71,7 @@ func TestRoles(t *testing.T) {
 		"two sets in one":       {torus, named("POSITION TEXCOORD0", positions, joined(uvs, lightmap)), "position - uv0 uv1"},
 		"two unnamed sets":      {torus, anonymous(positions, joined(uvs, lightmap)), "position - uv0 uv1"},
 		"padded set":            {torus, named("POSITION TEXCOORD0", positions, joined(uvs, always(0, 1))), "position - uv0 -"},
+		"set of three":          {torus, named("aPos aTextureCoord", positions, joined(uvs, leading(1, colors))), "position - uv0"},
 		"byte colours":          {torus, anonymous(rounded(colors, 255), positions, jointsOf, weightsOf), "color0 position joints weights"},
 		"integer positions":     {torus, anonymous(uvs, rounded(positions, 8000), rounded(normals, 127)), "uv0 position normal"},
 		"disabled attributes":   {torus, named("POSITION COLOR TEXCOORD NORMAL", positions, always(0, 0, 0, 1), always(0, 0), always(0, 0, 0)), "position - - -"},
