@@ -5,6 +5,7 @@ go 1.26.0
 ignore ./web
 
 require (
+	github.com/HugoSmits86/nativewebp v0.9.3
 	github.com/klauspost/compress v1.20.5
 	github.com/mokiat/goexr v0.1.0
 	github.com/spf13/pflag v1.1.0
