@@ -9,7 +9,7 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
-// Checking reads the model a second time, which must not cost a large one its place in a browser's memory.
+// Checking unpacks the model into a scene, which must not cost a large one its place in a browser's memory.
 const maxCheckedBytes = 64 << 20
 
 // These follow from what the check leaves out: images, and animation of anything but nodes.
@@ -24,14 +24,18 @@ func (c *conversion) mayRepack() bool {
 // repack returns no files when the model is to be rebuilt after all, to take images that were given with it.
 func (c *conversion) repack() (files []scene.File, err error) {
 	c.log.Stage(0, 1)
-	files, c.summary, err = gltf.Repack(c.files, c.sources[0].Path, c.outputName(), *c.writer.container, &c.log)
+	source, err := gltf.Load(c.files, c.sources[0].Path, gltf.LoadOptions{Decompress: c.options.Decompress}, &c.log)
 	if err != nil {
 		return nil, err
 	}
+	if files, c.summary, err = gltf.Repack(source, c.outputName(), *c.writer.container); err != nil {
+		return nil, err
+	}
 	spare := c.spareImages(c.log.Used())
-	if len(files[0].Data) <= maxCheckedBytes {
-		// Compressed geometry, for one, can be repacked but not read.
-		if s, err := gltf.Read(c.files, c.sources[0].Path, &diag.Log{}); err == nil {
+	if len(files[0].Data) <= maxCheckedBytes && (source.Decompressed || !source.IsCompressed()) {
+		source.Again(&diag.Log{})
+		// A file that requires an unknown extension, for one, can be repacked but not read.
+		if s, err := gltf.Scene(source); err == nil {
 			if len(spare) > 0 && len(s.Images()) == 0 && hasUVs(s) {
 				return nil, nil
 			}

@@ -35,6 +35,7 @@ type Channel struct {
 	Interpolation Interpolation
 	Times         []float32 // seconds, strictly rising
 	Values        []float32
+	Storage       Storage // of the values
 }
 
 // KeyWidth returns the number of values that each key must have.

@@ -1,5 +1,7 @@
 package scene
 
+import "slices"
+
 // Mesh is geometry that any number of nodes may show.
 type Mesh struct {
 	Name       string
@@ -27,6 +29,34 @@ func (m Mode) Corners() int { return 3 - int(m) }
 type Primitive struct {
 	*Geometry
 	Material *Material // nil is the viewer's default
+	// Mappings give the materials that replace Material in some of the scene's variants.
+	Mappings []Mapping
+	Extras   any
+}
+
+// Variant is a named look of a model, such as one of the colours that a chair is sold in.
+type Variant struct {
+	Name   string
+	Extras any
+}
+
+// Mapping is the material of a primitive in one variant.
+type Mapping struct {
+	Variant  *Variant
+	Material *Material
+}
+
+// Materials lists the primitive's own material, if it has one, and those of its variants.
+func (p *Primitive) Materials() []*Material { return p.appendMaterials(nil) }
+
+func (p *Primitive) appendMaterials(materials []*Material) []*Material {
+	if p.Material != nil {
+		materials = append(materials, p.Material)
+	}
+	for _, mapping := range p.Mappings {
+		materials = append(materials, mapping.Material)
+	}
+	return materials
 }
 
 // Geometry is a set of vertices and their indices. Primitives that differ only in material share one;
@@ -139,4 +169,16 @@ func (g *Geometry) EnsureIndices() []uint32 {
 		}
 	}
 	return g.Indices
+}
+
+// Clone returns a copy that shares no slice with the geometry.
+func (g *Geometry) Clone() *Geometry {
+	clone := &Geometry{g.Mode, slices.Clone(g.Streams), slices.Clone(g.Indices), slices.Clone(g.Targets), slices.Clone(g.Faces)}
+	for i := range clone.Streams {
+		clone.Streams[i].Values = slices.Clone(g.Streams[i].Values)
+	}
+	for i, t := range g.Targets {
+		clone.Targets[i] = Target{slices.Clone(t.Vertices), slices.Clone(t.Positions), slices.Clone(t.Normals), slices.Clone(t.Tangents)}
+	}
+	return clone
 }

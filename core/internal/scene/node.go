@@ -13,6 +13,14 @@ type Scene struct {
 	Alternates []Alternate
 	Clips      []*Clip
 	Extras     any
+	// Variants lists the material variants in their order. A primitive may name others too.
+	Variants []*Variant
+	// FileExtras and AssetExtras are those of a glTF file's root and of its "asset", where licences are often kept.
+	FileExtras, AssetExtras any
+	// Twins are the second formats of a glTF file's images.
+	Twins []Twin
+	// Required names the glTF extensions that the source does not want to be shown without.
+	Required []string
 
 	axes vmath.Mat4 // zero until the scene is turned
 }
@@ -48,6 +56,13 @@ type Node struct {
 	Camera  *Camera   // looks along -Z with +Y up
 	Light   *Light    // shines along -Z
 	Extras  any       // anything that encodes as JSON
+
+	// Hidden says that viewers draw neither the node nor those below it.
+	Hidden bool
+	// Instance marks a leaf that is one of its parent's GPU instances. To all but the glTF writer it is a plain node.
+	Instance bool
+	// InstanceData has Custom streams with one element for each child that is an Instance.
+	InstanceData []Stream
 }
 
 // NewNode returns a node with the identity transform.

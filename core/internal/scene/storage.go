@@ -15,13 +15,20 @@ const (
 	Unorm8
 	Snorm16
 	Unorm16
+	// These are for a writer that compresses, and unpack to Snorm8 and Snorm16: a unit vector as two numbers
+	// of 8 bits, and a rotation as three of 12 or 16.
+	Octahedral
+	Quaternion12
+	Quaternion16
 )
 
 // Size returns the bytes of one number.
-func (s Storage) Size() int { return [...]int{4, 1, 1, 2, 2, 1, 1, 2, 2}[s] }
+func (s Storage) Size() int { return [...]int{4, 1, 1, 2, 2, 1, 1, 2, 2, 1, 2, 2}[s] }
 
 // Normalized tells whether the stored whole numbers stand for fractions.
 func (s Storage) Normalized() bool { return s >= Snorm8 }
 
 // Steps returns the stored number that stands for 1.
-func (s Storage) Steps() float32 { return [...]float32{1, 1, 1, 1, 1, 127, 255, 32767, 65535}[s] }
+func (s Storage) Steps() float32 {
+	return [...]float32{1, 1, 1, 1, 1, 127, 255, 32767, 65535, 127, 32767, 32767}[s]
+}

@@ -84,9 +84,18 @@ func (s *Scene) Geometries() []*Geometry {
 	return collect(s.Primitives(), func(primitive *Primitive) *Geometry { return primitive.Geometry })
 }
 
-// Materials lists once every material that a primitive uses.
-func (s *Scene) Materials() []*Material {
-	return collect(s.Primitives(), func(primitive *Primitive) *Material { return primitive.Material })
+// Materials lists once every material that a primitive uses, in any variant.
+func (s *Scene) Materials() []*Material { return MaterialsOf(s.Meshes()) }
+
+// MaterialsOf is Scene.Materials for some meshes.
+func MaterialsOf(meshes []*Mesh) []*Material {
+	var materials []*Material
+	for _, mesh := range meshes {
+		for _, primitive := range mesh.Primitives {
+			materials = primitive.appendMaterials(materials)
+		}
+	}
+	return distinct(materials)
 }
 
 // Images lists once every image that a material uses.

@@ -3,14 +3,27 @@
 package gltf
 
 import (
+	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/read"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/repack"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/write"
+	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
 // Container is how a glTF asset is divided into files.
 type Container = write.Container
+
+// Budget counts the items of all glTF files in one conversion.
+type Budget = document.Budget
+
+// The options of the layers, and what the writer measures.
+type (
+	LoadOptions  = document.Options
+	WriteOptions = write.Options
+	Sizes        = write.Sizes
+)
 
 // The containers.
 const (
@@ -22,8 +35,18 @@ const (
 // The entry points of the layers.
 var (
 	Sniff    = document.Sniff
-	Read     = read.Read
+	Load     = document.Load
+	Scene    = read.Scene
 	Write    = write.Write
 	OwnFiles = write.OwnFiles
 	Repack   = repack.Repack
 )
+
+// Read reads a .gltf or .glb into a scene, and warns of all that the scene cannot hold.
+func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) {
+	file, err := Load(files, path, LoadOptions{Decompress: true}, log)
+	if err != nil {
+		return nil, err
+	}
+	return Scene(file)
+}

@@ -11,7 +11,7 @@ func repairMaterials(meshes []*scene.Mesh, log *diag.Log) {
 	withoutTangents := set[*scene.Material]{}
 	for _, mesh := range meshes {
 		for _, primitive := range mesh.Primitives {
-			if m := primitive.Material; m != nil {
+			for _, m := range primitive.Materials() {
 				sets, known := mostUVSets[m]
 				if !known {
 					materials = append(materials, m)
@@ -36,7 +36,9 @@ func repairMaterials(meshes []*scene.Mesh, log *diag.Log) {
 	}
 	for _, mesh := range meshes {
 		for _, primitive := range mesh.Primitives {
-			supplyUVSets(primitive.Geometry, neededUVSets[primitive.Material], mesh.Name, log)
+			for _, m := range primitive.Materials() {
+				supplyUVSets(primitive.Geometry, neededUVSets[m], mesh.Name, log)
+			}
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package repair
 
 import (
-	"slices"
-
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -38,11 +36,11 @@ func evenTargets(mesh *scene.Mesh, log *diag.Log) {
 	}
 	for i, primitive := range mesh.Primitives {
 		if len(primitive.Targets) < count {
-			// Another mesh may show this geometry as it is. No pass follows, so the copy can share its values.
-			padded := *primitive.Geometry
-			padded.Streams = slices.Clone(padded.Streams)
+			// Another mesh may show this geometry as it is.
+			padded := primitive.Clone()
 			padded.Targets = resized(padded.Targets, count, scene.Target{})
-			mesh.Primitives[i] = &scene.Primitive{Geometry: &padded, Material: primitive.Material}
+			mesh.Primitives[i] = new(*primitive)
+			mesh.Primitives[i].Geometry = padded
 			uneven++
 		}
 	}

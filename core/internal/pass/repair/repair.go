@@ -30,6 +30,9 @@ func Scene(s *scene.Scene, log *diag.Log) {
 		fitNodeWeights(node, log)
 		repairCamera(node, log)
 		repairLight(node, log)
+		for _, stream := range node.InstanceData {
+			warnOfNonFinite(replaceNonFinite(stream.Values, 0), node.Name, log)
+		}
 		repairExtras(&node.Extras, node.Name, log)
 	}
 	repairClips(s, nodes, log)

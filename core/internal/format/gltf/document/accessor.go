@@ -3,8 +3,6 @@ package document
 import (
 	"encoding/binary"
 	"math"
-
-	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 func componentSize(componentType Whole) int {
@@ -36,6 +34,7 @@ func (d *Accessor) Shape() (columns, rows int) {
 	return 0, 0
 }
 
+// Width counts the components of one element.
 func (d *Accessor) Width() int {
 	columns, rows := d.Shape()
 	return columns * rows
@@ -62,6 +61,7 @@ func (d *Accessor) divisor() float32 {
 	return float32(int64(1)<<bits - 1)
 }
 
+// Accessor follows a reference.
 func (a *File) Accessor(r Ref) *Accessor { return &a.Accessors[r.Index()] }
 
 func (a *File) stride(def *Accessor) int {
@@ -71,31 +71,23 @@ func (a *File) stride(def *Accessor) int {
 	return def.elementSize()
 }
 
-// Readable tells whether all of an accessor's data is there without decompressing.
-func (a *File) Readable(def *Accessor) bool {
+// readable tells whether all of an accessor's data is there without decompressing.
+func (a *File) readable(def *Accessor) bool {
 	there := func(view Ref) bool { return !view.Set() || a.ViewData(view) != nil }
 	return there(def.BufferView) && (def.Sparse == nil || there(def.Sparse.Indices.BufferView) && there(def.Sparse.Values.BufferView))
-}
-
-func RefuseCompression(kind string) error {
-	return diag.Unsupported("its geometry is compressed with %s, which meshferry cannot decode; "+
-		"convert it to glb or gltf by itself with no option that changes it, or export it without compression", kind)
 }
 
 // Decoder fills dst with elements that lie `stride` bytes apart.
 type Decoder[T any] func(dst []T, src []byte, stride int, def *Accessor)
 
-// unpack returns a new array with all elements of an accessor, whose matrices must have no padding.
+// unpack returns a new array with all elements of an accessor, which must be readable and have no padding in its matrices.
 func unpack[T any](a *File, def *Accessor, decode Decoder[T]) ([]T, error) {
-	if !a.Readable(def) {
-		return nil, RefuseCompression("meshopt")
-	}
 	count, width := int(def.Count), def.Width()
 	if err := a.Spend(4 * count * width); err != nil {
 		return nil, err
 	}
 	values := make([]T, count*width)
-	if def.BufferView.Set() {
+	if def.BufferView.Set() && count > 0 {
 		src, stride := a.ViewData(def.BufferView)[def.ByteOffset:], a.stride(def)
 		for at := 0; at < count; at += BlockSize {
 			decode(values[at*width:min(at+BlockSize, count)*width], src[at*stride:], stride, def)
@@ -110,6 +102,7 @@ func unpack[T any](a *File, def *Accessor, decode Decoder[T]) ([]T, error) {
 	return values, nil
 }
 
+// UnpackSparse returns the elements that a sparse accessor replaces, and their values.
 func UnpackSparse[T any](a *File, def *Accessor, decode Decoder[T]) (places []uint32, values []T) {
 	values = make([]T, int(def.Sparse.Count)*def.Width())
 	decode(values, a.ViewData(def.Sparse.Values.BufferView)[def.Sparse.Values.ByteOffset:], def.elementSize(), def)
@@ -123,7 +116,10 @@ func (a *File) sparsePlaces(def *Accessor) []uint32 {
 	return places
 }
 
+// Floats returns an accessor's values in a new array.
 func (a *File) Floats(r Ref) ([]float32, error) { return unpack(a, a.Accessor(r), DecodeFloats) }
+
+// Indices is Floats for an accessor of unsigned scalars.
 func (a *File) Indices(r Ref) ([]uint32, error) { return unpack(a, a.Accessor(r), decodeIndices) }
 
 func decodeIndices(dst []uint32, src []byte, stride int, def *Accessor) {
@@ -151,6 +147,7 @@ func copyElements(dst, src []byte, size, stride int) {
 	}
 }
 
+// DecodeFloats is the Decoder of any component type.
 func DecodeFloats(dst []float32, src []byte, stride int, def *Accessor) {
 	width := def.Width()
 	if def.ComponentType == TypeFloat32 {

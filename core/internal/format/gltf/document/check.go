@@ -11,14 +11,19 @@ type checker struct {
 	index int
 	err   error
 
-	highestIndex map[Ref]uint32 // by accessor
+	highestIndex           map[Ref]uint32 // by accessor
+	streamBytes, fileBytes int64          // of the compressed streams so far, and of all that was read
 }
 
 // check makes sure that every index and offset in the asset can be followed. Each step relies on those before it.
 func (a *File) check() error {
-	c := &checker{File: a, highestIndex: map[Ref]uint32{}}
+	c := &checker{File: a, highestIndex: map[Ref]uint32{}, fileBytes: a.loaded}
 	a.Parents = make([]Ref, len(a.Nodes))
 	each(c, "buffer view", a.BufferViews, c.view)
+	if a.Decompressed {
+		each(c, "buffer view", a.BufferViews, c.decodeMeshopt)
+		each(c, "mesh", a.Meshes, (&dracoDecoder{checker: c}).mesh)
+	}
 	each(c, "accessor", a.Accessors, c.accessorLayout)
 	each(c, "image", a.Images, c.image)
 	each(c, "texture", a.Textures, c.texture)
@@ -112,7 +117,7 @@ func (c *checker) animation(def *Animation) {
 			times, values := c.Accessor(sampler.Input), c.Accessor(sampler.Output)
 			if columns, _ := values.Shape(); times.Type != "SCALAR" || columns > 1 && values.ComponentType != TypeFloat32 {
 				c.fail("has times of type %s and values of type %s", times.Type, values.Type)
-			} else if values.Count%times.Count != 0 {
+			} else if times.Count > 0 && values.Count%times.Count != 0 {
 				c.fail("has %d values for %d keys", values.Count, times.Count)
 			}
 		}

@@ -8,7 +8,7 @@ func (c *checker) view(def *View) {
 	compressed, _ := def.Compressed()
 	c.span(&def.Span, compressed == nil)
 	if compressed != nil {
-		c.span(compressed, true)
+		c.span(&compressed.Span, true)
 	}
 	if def.ByteStride > maxStride {
 		c.fail("has a stride of %d bytes, and glTF allows %d at most", def.ByteStride, maxStride)
@@ -20,8 +20,6 @@ func (c *checker) span(span *Span, needsData bool) {
 		return
 	}
 	switch buffer, end := span.Buffer.Index(), span.ByteOffset+span.ByteLength; {
-	case span.ByteLength == 0:
-		c.fail("has no length")
 	case end > c.Buffers[buffer].ByteLength:
 		c.fail("ends at byte %d of buffer %d, which has only %d", end, buffer, c.Buffers[buffer].ByteLength)
 	case needsData && c.Data[buffer] == nil:
@@ -34,9 +32,7 @@ func (c *checker) accessorLayout(def *Accessor) {
 	switch {
 	case size == 0:
 		c.fail("has the unknown type %q or component type %d", Excerpt(def.Type), def.ComponentType)
-	case def.Count == 0:
-		c.fail("has no elements")
-	case c.may(def.BufferView, "buffer view", len(c.BufferViews)):
+	case c.may(def.BufferView, "buffer view", len(c.BufferViews)) && def.Count > 0:
 		if c.stride(def) < size {
 			c.fail("has elements of %d bytes, but their stride is %d", size, c.stride(def))
 		}
@@ -58,12 +54,12 @@ func (c *checker) fits(view Ref, end int) {
 
 func (c *checker) sparse(def *Accessor) {
 	count, indices, values := int(def.Sparse.Count), &def.Sparse.Indices, &def.Sparse.Values
-	if count == 0 || count > int(def.Count) || !isUnsigned(indices.ComponentType) {
+	if count > int(def.Count) || !isUnsigned(indices.ComponentType) {
 		c.fail("has %d elements, but %d sparse ones with indices of component type %d", def.Count, count, indices.ComponentType)
 	}
 	c.fits(indices.BufferView, int(indices.ByteOffset)+count*componentSize(indices.ComponentType))
 	c.fits(values.BufferView, int(values.ByteOffset)+count*def.elementSize())
-	if c.err != nil || !c.Readable(def) {
+	if c.err != nil || !c.readable(def) {
 		return
 	}
 	if c.err = c.Spend(4 * count); c.err != nil {
@@ -92,6 +88,12 @@ func (c *checker) mesh(def *Mesh) {
 		if p.Extensions.Draco != nil {
 			c.must(p.Extensions.Draco.BufferView, "buffer view", len(c.BufferViews))
 		}
+		for _, mapping := range p.Extensions.Variants.Mappings {
+			c.must(mapping.Material, "material", len(c.Materials))
+			for _, variant := range mapping.Variants {
+				c.must(variant, "variant", len(c.Extensions.Variants.Variants))
+			}
+		}
 		vertexCount := c.attributes(p.Attributes, 0)
 		for _, target := range p.Targets {
 			c.attributes(target, vertexCount)
@@ -106,12 +108,16 @@ func (c *checker) mesh(def *Mesh) {
 }
 
 // attributes returns the count that all attributes share. It must equal `count` unless that is 0.
+// Accessors of no elements are passed over, as reading leaves them out.
 func (c *checker) attributes(attributes map[string]Ref, count Whole) Whole {
 	for _, name := range SortedKeys(attributes) {
 		if !c.must(attributes[name], "accessor", len(c.Accessors)) {
 			break
 		}
 		own := c.Accessor(attributes[name]).Count
+		if own == 0 {
+			continue
+		}
 		if count > 0 && own != count {
 			c.fail("has %d values of %q, but %d of other attributes", own, Excerpt(name), count)
 		}
@@ -126,8 +132,8 @@ func (c *checker) vertexIndices(indices Ref, vertexCount Whole) {
 		c.fail("has indices of type %s and component type %d", def.Type, def.ComponentType)
 		return
 	}
-	if !c.Readable(def) || !def.BufferView.Set() && def.Sparse == nil {
-		return // compressed
+	if def.Count == 0 || vertexCount == 0 || !c.readable(def) || !def.BufferView.Set() && def.Sparse == nil {
+		return // empty or compressed
 	}
 	highest, known := c.highestIndex[indices]
 	if !known {

@@ -3,15 +3,30 @@ package document
 import (
 	"slices"
 
+	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
 // CheckForViewers finds the faults that reading into a scene gets past, but that repacking would hand to a viewer.
 func (a *File) CheckForViewers() error {
 	c := &checker{File: a}
+	each(c, "accessor", a.Accessors, c.elements)
+	each(c, "buffer view", a.BufferViews, c.bytes)
 	each(c, "accessor", a.Accessors, c.alignment)
 	each(c, "animation", a.Animations, c.keyCounts)
 	return c.err
+}
+
+func (c *checker) elements(def *Accessor) {
+	if def.Count == 0 || def.Sparse != nil && def.Sparse.Count == 0 {
+		c.fail("has no elements, which glTF forbids; use %v to leave it out", diag.Flag("rebuild"))
+	}
+}
+
+func (c *checker) bytes(def *View) {
+	if def.ByteLength == 0 {
+		c.fail("has no length, which glTF forbids; use %v to leave it out", diag.Flag("rebuild"))
+	}
 }
 
 func (c *checker) alignment(def *Accessor) {

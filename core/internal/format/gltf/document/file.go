@@ -2,8 +2,8 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
@@ -25,19 +25,35 @@ type File struct {
 
 	Text    []byte   // the JSON, without the data URIs in lifted
 	lifted  [][]byte // see prescan
-	Data    [][]byte // nil for one that only stands in for compressed data
+	Data    [][]byte // by buffer; nil for one that is unused, or only stands in for compressed data
 	Parents []Ref    // by node
 
+	// Decompressed says that Draco or meshopt data was turned into plain views.
+	Decompressed bool
+
+	budget        *Budget
 	sideFiles     map[string][]byte
 	loaded, spent int64
 }
 
-func Load(files *fileset.Set, path string, log *diag.Log) (*File, error) {
+// Options say how to load a file.
+type Options struct {
+	// Decompress turns Draco and meshopt data into plain views.
+	Decompress bool
+	// Budget, if set, is shared with the other files of a conversion.
+	Budget *Budget
+}
+
+// Load reads a .gltf or .glb and the buffers that its views use.
+func Load(files *fileset.Set, path string, options Options, log *diag.Log) (*File, error) {
 	text, err := files.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	a := &File{Files: files, Path: path, Log: log, sideFiles: map[string][]byte{}, loaded: int64(len(text))}
+	a := &File{
+		Files: files, Path: path, Log: log, budget: cmp.Or(options.Budget, &Budget{}),
+		sideFiles: map[string][]byte{}, loaded: int64(len(text)),
+	}
 	var bin []byte
 	if bytes.HasPrefix(text, []byte(GLBMagic)) {
 		if text, bin, err = splitGLB(text, log); err != nil {
@@ -48,13 +64,9 @@ func Load(files *fileset.Set, path string, log *diag.Log) (*File, error) {
 		return nil, err
 	}
 	log.Progress(0.3)
-	needsMeshopt := slices.Contains(a.ExtensionsRequired, ExtensionMeshoptEXT) || slices.Contains(a.ExtensionsRequired, ExtensionMeshoptKHR)
-	for i := range a.Buffers {
-		data, err := a.loadBuffer(i, bin, needsMeshopt)
-		if err != nil {
-			return nil, err
-		}
-		a.Data = append(a.Data, data)
+	a.Decompressed = options.Decompress && a.IsCompressed()
+	if err := a.loadBuffers(bin); err != nil {
+		return nil, err
 	}
 	if err := a.check(); err != nil {
 		return nil, err
@@ -63,44 +75,10 @@ func Load(files *fileset.Set, path string, log *diag.Log) (*File, error) {
 	return a, nil
 }
 
-// loadBuffer returns nil for a buffer that no viewer of a meshopt file needs.
-func (a *File) loadBuffer(index int, bin []byte, needsMeshopt bool) ([]byte, error) {
-	def, name := &a.Buffers[index], diag.Say("buffer %d", index)
-	fallback := def.Extensions.EXT.Fallback || def.Extensions.KHR.Fallback
-	var data []byte
-	var err error
-	switch {
-	case IsDataURI(def.URI):
-		if data, err = a.decodeDataURI(def.URI); err != nil {
-			return nil, diag.Malformed("the data URI of %s is damaged: %v", name, err)
-		}
-	case def.URI != "":
-		names := Spellings(def.URI)
-		path, found := a.Files.Find(a.Path, names...)
-		if !found && fallback && needsMeshopt {
-			return nil, nil
-		}
-		if name = diag.Say(`the buffer "%s"`, diag.File(names[0])); !found {
-			a.Log.Miss(names[0])
-			return nil, diag.Errorf(diag.CodeMissingFile, "%s is missing; add that file, or the folder that holds both", name)
-		}
-		if data, err = a.ReadSideFile(path); err != nil {
-			return nil, err
-		}
-		a.Log.Use(path)
-	case index == 0 && bin != nil:
-		data = bin
-	case fallback || needsMeshopt:
-		return nil, nil
-	default:
-		return nil, diag.Malformed("%s has no URI, and no GLB chunk holds it", name)
-	}
-	if len(data) < int(def.ByteLength) {
-		return nil, diag.Malformed("%s is cut short: it should have %d bytes, but has %d", name, def.ByteLength, len(data))
-	}
-	return data[:def.ByteLength:def.ByteLength], nil
-}
+// Again readies the file for another reading, which reports to another log.
+func (a *File) Again(log *diag.Log) { a.Log, a.spent = log, 0 }
 
+// ReadSideFile reads each file only once.
 func (a *File) ReadSideFile(path string) ([]byte, error) {
 	if data, read := a.sideFiles[path]; read {
 		return data, nil
@@ -126,6 +104,9 @@ func (a *File) Spend(size int) error {
 // ViewData returns the bytes of a view, or nil if they exist only in compressed form.
 func (a *File) ViewData(view Ref) []byte {
 	def := &a.BufferViews[view.Index()]
+	if def.Decoded != nil {
+		return def.Decoded
+	}
 	if buffer := a.Data[def.Buffer.Index()]; buffer != nil {
 		return buffer[def.ByteOffset:][:def.ByteLength:def.ByteLength]
 	}
@@ -138,7 +119,13 @@ func (a *File) EmbeddedImage(def *Image) ([]byte, error) {
 	case def.BufferView.Set():
 		return a.ViewData(def.BufferView), nil
 	case IsDataURI(def.URI):
-		return a.decodeDataURI(def.URI)
+		var err error
+		if def.decoded == nil {
+			if def.decoded, err = a.decodeDataURI(def.URI); err != nil {
+				def.decoded = nil
+			}
+		}
+		return def.decoded, err
 	}
 	return nil, nil
 }

@@ -24,6 +24,7 @@ func (a *File) Hierarchy() []*scene.Node {
 	return nodes
 }
 
+// Pick returns the nodes that references stand for.
 func Pick(nodes []*scene.Node, refs []Ref) []*scene.Node {
 	var picked []*scene.Node
 	for _, r := range refs {

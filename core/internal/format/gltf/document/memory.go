@@ -4,11 +4,13 @@ package document
 
 import "unsafe"
 
-// Hot loops take this many items per call, because V8 optimises a WebAssembly function only between calls.
+// BlockSize is how many items hot loops take per call, because V8 optimises a WebAssembly function only between calls.
 const BlockSize = 3 * 4096
 
+// Aligned rounds a size up to four bytes.
 func Aligned(size int) int { return (size + 3) &^ 3 }
 
+// Number is a type of component.
 type Number interface {
 	int8 | uint8 | int16 | uint16 | uint32 | float32
 }

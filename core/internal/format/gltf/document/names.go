@@ -21,11 +21,13 @@ var (
 	ShapeNames         = [...]string{1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 )
 
+// BinarySuffix is the extension of a buffer's file.
 const BinarySuffix = ".bin"
 
 // ImageFormat is a kind of image that glTF allows, by itself or through an extension of a texture.
 type ImageFormat struct{ MIME, Suffix, Extension string }
 
+// ImageFormats has the most widely read first.
 var ImageFormats = []ImageFormat{
 	{"image/png", ".png", ""},
 	{"image/jpeg", ".jpg", ""},
@@ -35,6 +37,7 @@ var ImageFormats = []ImageFormat{
 	{"image/ktx2", ".ktx2", "KHR_texture_basisu"},
 }
 
+// FormatOf returns the format of a media type. An unknown one is saved as a buffer is.
 func FormatOf(mime string) ImageFormat {
 	for _, format := range ImageFormats {
 		if format.MIME == mime {

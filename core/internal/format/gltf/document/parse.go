@@ -13,12 +13,8 @@ import (
 	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
-const (
-	// Each item of a top-level array takes some hundred bytes, however few it has in the file.
-	maxItems = 4_000_000
-	// liftedPrefix and a number stand in for a data URI. A real one has a comma.
-	liftedPrefix = "data:#"
-)
+// liftedPrefix and a number stand in for a data URI. A real one has a comma.
+const liftedPrefix = "data:#"
 
 // parse fills the asset's text and document.
 func (a *File) parse(raw []byte) error {
@@ -101,19 +97,26 @@ func describeType(t reflect.Type) diag.Template {
 // prescan applies the limits that the JSON decoder lacks. It also lifts out the data URIs of
 // buffers and images, which the decoder would go through several times, a byte per call.
 func (a *File) prescan(text []byte) error {
-	var section, previous []byte // the last string at the top level, and the last of all
-	depth, items, copied := 0, 0, 0
+	var section, previous []byte              // the last string at the top level, and the last of all
+	var counted [diag.MaxRecordDepth + 1]bool // by depth: whether the open value is a list of items
+	depth, copied := 0, 0
 	for at := 0; at < len(text); at++ {
 		switch text[at] {
 		case '{', '[':
 			if depth++; depth > diag.MaxRecordDepth {
 				return diag.OverLimit("the JSON is nested past the limit of %d levels", diag.MaxRecordDepth)
 			}
+			if counted[depth] = text[at] == '[' && (depth == 2 || isListOfItems(previous)); counted[depth] {
+				a.budget.items++
+			}
 		case '}', ']':
-			depth--
+			depth = max(depth-1, 0)
 		case ',':
-			if depth == 2 {
-				items++
+			if !counted[depth] {
+				continue
+			}
+			if a.budget.items++; depth == 2 && bytes.EqualFold(section, []byte("nodes")) {
+				a.budget.nodes++
 			}
 		case '"':
 			start := at + 1
@@ -128,8 +131,8 @@ func (a *File) prescan(text []byte) error {
 			previous = value
 		}
 	}
-	if items > maxItems {
-		return diag.OverLimit("the JSON has %d nodes, accessors and other items, past the limit of %d", items, maxItems)
+	if err := a.budget.check(); err != nil {
+		return err
 	}
 	if a.Text == nil {
 		a.Text = text

@@ -30,7 +30,11 @@ const (
 	ModeTriangleFan
 )
 
+// The extensions that are known by name.
 const (
+	ExtensionVariants         = "KHR_materials_variants"
+	ExtensionVisibility       = "KHR_node_visibility"
+	ExtensionPointer          = "KHR_animation_pointer"
 	ExtensionLights           = "KHR_lights_punctual"
 	ExtensionTransform        = "KHR_texture_transform"
 	ExtensionEmissiveStrength = "KHR_materials_emissive_strength"
@@ -47,7 +51,7 @@ type Root struct {
 	Asset struct {
 		Version   json.RawMessage
 		Copyright string
-		Extras    Present
+		Extras    json.RawMessage
 	}
 	ExtensionsUsed, ExtensionsRequired []string
 	Scene                              Ref
@@ -65,17 +69,20 @@ type Root struct {
 	BufferViews                        []View
 	Buffers                            []Buffer
 	Extensions                         struct {
-		Lights struct{ Lights []Light } `json:"KHR_lights_punctual"`
+		Lights   struct{ Lights []Light }     `json:"KHR_lights_punctual"`
+		Variants struct{ Variants []Variant } `json:"KHR_materials_variants"`
 	}
-	Extras Present
+	Extras json.RawMessage
 }
 
+// Scene is a set of root nodes.
 type Scene struct {
 	Name   string
 	Nodes  []Ref
 	Extras json.RawMessage
 }
 
+// Node is a place in the hierarchy.
 type Node struct {
 	Name                                 string
 	Children                             []Ref
@@ -85,10 +92,12 @@ type Node struct {
 	Extensions                           struct {
 		Light      struct{ Light Ref }                 `json:"KHR_lights_punctual"`
 		Instancing struct{ Attributes map[string]Ref } `json:"EXT_mesh_gpu_instancing"`
+		Visibility struct{ Visible *bool }             `json:"KHR_node_visibility"`
 	}
 	Extras json.RawMessage
 }
 
+// Mesh is what a node draws.
 type Mesh struct {
 	Name       string
 	Primitives []Primitive
@@ -96,17 +105,38 @@ type Mesh struct {
 	Extras     json.RawMessage
 }
 
+// Primitive is one draw.
 type Primitive struct {
 	Attributes        map[string]Ref
 	Indices, Material Ref
 	Mode              *Whole
 	Targets           []map[string]Ref
 	Extensions        struct {
-		Draco *struct{ BufferView Ref } `json:"KHR_draco_mesh_compression"`
+		Draco    *Draco                       `json:"KHR_draco_mesh_compression"`
+		Variants struct{ Mappings []Mapping } `json:"KHR_materials_variants"`
 	}
-	Extras Present
+	Extras json.RawMessage
 }
 
+// Draco says where a primitive's compressed data lies, and which of its attributes is which.
+type Draco struct {
+	BufferView Ref
+	Attributes map[string]Whole
+}
+
+// Variant is a named look of the model.
+type Variant struct {
+	Name   string
+	Extras json.RawMessage
+}
+
+// Mapping is the material of a primitive in some variants.
+type Mapping struct {
+	Material Ref
+	Variants []Ref
+}
+
+// Skin is the joints of a skinned mesh.
 type Skin struct {
 	Name                          string
 	Joints                        []Ref
@@ -114,12 +144,14 @@ type Skin struct {
 	Extras                        Present
 }
 
+// Camera has one of its two projections.
 type Camera struct {
 	Name                      string
 	Perspective, Orthographic *struct{ YFov, AspectRatio, XMag, YMag, ZNear, ZFar float64 }
 	Extras                    json.RawMessage
 }
 
+// Light is one of KHR_lights_punctual.
 type Light struct {
 	Name, Type string
 	Color      *[3]float64
@@ -132,6 +164,7 @@ type Light struct {
 	Extras json.RawMessage
 }
 
+// Animation is a clip.
 type Animation struct {
 	Name     string
 	Channels []struct {
@@ -145,6 +178,7 @@ type Animation struct {
 	Extras json.RawMessage
 }
 
+// Target is what a channel drives.
 type Target struct {
 	Node       Ref
 	Path       string
@@ -153,6 +187,7 @@ type Target struct {
 	}
 }
 
+// Material keeps its extensions as text.
 type Material struct {
 	Name                                             string
 	PBR                                              *PBR `json:"pbrMetallicRoughness"`
@@ -165,12 +200,14 @@ type Material struct {
 	Extras                                           json.RawMessage
 }
 
+// PBR is the metallic-roughness part of a material.
 type PBR struct {
 	BaseColorFactor                            *[4]float64
 	MetallicFactor, RoughnessFactor            *float64
 	BaseColorTexture, MetallicRoughnessTexture *TextureUse
 }
 
+// TextureUse is a material's reference to a texture.
 type TextureUse struct {
 	Index           Ref
 	TexCoord        Whole
@@ -185,23 +222,29 @@ type TextureUse struct {
 	}
 }
 
+// Texture is an image, perhaps in several formats, with a sampler.
 type Texture struct {
 	Source, Sampler Ref
 	Extensions      map[string]extensionSource
 	Extras          Present
 }
 
+// Sampler has OpenGL's constants.
 type Sampler struct {
 	WrapS, WrapT, MinFilter, MagFilter Whole
 	Extras                             Present
 }
 
+// Image lies in a file, a data URI or a view.
 type Image struct {
 	Name, URI, MimeType string
 	BufferView          Ref
 	Extras              Present
+
+	decoded []byte // of its data URI
 }
 
+// Accessor is a typed array in a view.
 type Accessor struct {
 	BufferView                       Ref
 	ByteOffset, ComponentType, Count Whole
@@ -224,16 +267,27 @@ type Span struct {
 	ByteOffset, ByteLength Whole
 }
 
+// View is a buffer view.
 type View struct {
 	Span
 	ByteStride Whole
 	Extensions struct {
-		EXT *Span `json:"EXT_meshopt_compression"`
-		KHR *Span `json:"KHR_meshopt_compression"`
+		EXT *Meshopt `json:"EXT_meshopt_compression"`
+		KHR *Meshopt `json:"KHR_meshopt_compression"`
 	}
 	Extras json.RawMessage
+	// Decoded, once the file is decompressed, is the view's data instead of its span.
+	Decoded []byte `json:"-"`
 }
 
+// Meshopt is the compressed form of a view.
+type Meshopt struct {
+	Span
+	ByteStride, Count Whole
+	Mode, Filter      string
+}
+
+// Buffer lies in a file, a data URI or the GLB, or only stands in for compressed data.
 type Buffer struct {
 	URI        string
 	ByteLength Whole

@@ -91,7 +91,7 @@ func (a *File) firstMatrix(accessor Ref) vmath.Mat4 {
 	if !accessor.Set() {
 		return matrix
 	}
-	if def := a.Accessor(accessor); def.BufferView.Set() && a.Readable(def) {
+	if def := a.Accessor(accessor); def.BufferView.Set() && a.readable(def) {
 		var values [16]float32
 		DecodeFloats(values[:], a.ViewData(def.BufferView)[def.ByteOffset:], a.stride(def), def)
 		for i, value := range values {

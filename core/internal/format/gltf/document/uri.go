@@ -10,6 +10,7 @@ import (
 	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
+// IsDataURI tells whether a URI holds its data.
 func IsDataURI(uri string) bool { return len(uri) >= 5 && strings.EqualFold(uri[:5], "data:") }
 
 // Spellings returns the file names that a URI may mean: exporters do not all escape them.

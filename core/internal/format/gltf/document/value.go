@@ -15,6 +15,7 @@ import (
 // Whole is a count or an offset. glTF lets it be written as 3, 3.0 or 3e0.
 type Whole int
 
+// UnmarshalJSON takes null for an absent member.
 func (w *Whole) UnmarshalJSON(text []byte) error {
 	if string(text) == "null" {
 		return nil
@@ -30,8 +31,10 @@ func (w *Whole) UnmarshalJSON(text []byte) error {
 // Ref is an index into one of the document's arrays, plus one, so that zero means none.
 type Ref int
 
+// RefTo returns the reference to an index.
 func RefTo(index int) Ref { return Ref(index + 1) }
 
+// UnmarshalJSON takes null for an absent member.
 func (r *Ref) UnmarshalJSON(text []byte) error {
 	index := Whole(-1)
 	err := index.UnmarshalJSON(text)
@@ -39,12 +42,16 @@ func (r *Ref) UnmarshalJSON(text []byte) error {
 	return err
 }
 
-func (r Ref) Set() bool  { return r > 0 }
+// Set tells whether there is an index.
+func (r Ref) Set() bool { return r > 0 }
+
+// Index returns the index, or -1.
 func (r Ref) Index() int { return int(r) - 1 }
 
 // Present records that a member exists, without keeping its value.
 type Present bool
 
+// UnmarshalJSON takes null for an absent member.
 func (p *Present) UnmarshalJSON(text []byte) error {
 	*p = string(text) != "null" && string(text) != "{}"
 	return nil
@@ -67,10 +74,11 @@ func Excerpt(text string) string {
 	return text
 }
 
+// DrawMode returns the mode, or its default.
 func (p *Primitive) DrawMode() int { return int(ValueOr(p.Mode, ModeTriangles)) }
 
 // Compressed returns where a view's meshopt data lies, and the extension that says so.
-func (v *View) Compressed() (*Span, string) {
+func (v *View) Compressed() (*Meshopt, string) {
 	if v.Extensions.KHR != nil {
 		return v.Extensions.KHR, ExtensionMeshoptKHR
 	}
@@ -80,6 +88,7 @@ func (v *View) Compressed() (*Span, string) {
 // An extensionSource is the image that an extension of a texture names, if it has the usual form.
 type extensionSource struct{ image Ref }
 
+// UnmarshalJSON takes null for an absent member.
 func (e *extensionSource) UnmarshalJSON(text []byte) error {
 	var members struct{ Source Ref }
 	if json.Unmarshal(text, &members) == nil {
@@ -88,6 +97,7 @@ func (e *extensionSource) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// SourceIn returns the texture's image for an extension.
 func (t *Texture) SourceIn(extension string) Ref { return t.Extensions[extension].image }
 
 // BestSource returns the texture's image in the most widely read format.
@@ -101,6 +111,7 @@ func (t *Texture) BestSource() Ref {
 	return source
 }
 
+// Slots lists the material's textures by scene.Slot.
 func (m *Material) Slots() [5]*TextureUse {
 	pbr := ValueOr(m.PBR, PBR{})
 	return [...]*TextureUse{
@@ -129,6 +140,7 @@ func Made[Item any](items []*Item, r Ref, build func(index int) *Item) *Item {
 	return items[r.Index()]
 }
 
+// MemberOr decodes a member, or returns its default if it is absent or of another type.
 func MemberOr[T any](members map[string]json.RawMessage, key string, usual T) T {
 	value := usual
 	if members[key] == nil || json.Unmarshal(members[key], &value) != nil {
@@ -137,6 +149,7 @@ func MemberOr[T any](members map[string]json.RawMessage, key string, usual T) T 
 	return value
 }
 
+// SortedKeys lists the keys of an object in a fixed order.
 func SortedKeys[Value any](members map[string]Value) []string {
 	keys := slices.AppendSeq(make([]string, 0, len(members)), maps.Keys(members))
 	slices.Sort(keys)

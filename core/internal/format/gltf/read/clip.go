@@ -19,12 +19,15 @@ func (r *reader) clip(def *document.Animation) *scene.Clip {
 				"The animation of {} was left out: only the transforms and morph weights of nodes in a scene are carried.")
 			continue
 		}
+		if last := len(node.Children) - 1; scene.Path(path) == scene.WeightsPath && last >= 0 && node.Children[last].Instance {
+			node = node.Children[last] // which has the mesh now
+		}
 		sampler := &def.Samplers[def.Channels[i].Sampler.Index()]
 		channel := &scene.Channel{
 			Node: node, Path: scene.Path(path), Times: r.sharedValues(sampler.Input), Values: r.values(sampler.Output),
 			Interpolation: scene.Interpolation(max(slices.Index(document.InterpolationNames[:], sampler.Interpolation), 0)),
 		}
-		if len(channel.Values) != len(channel.Times)*channel.KeyWidth() {
+		if len(channel.Times) == 0 || len(channel.Values) != len(channel.Times)*channel.KeyWidth() {
 			r.Log.WarnAbout("channel-dropped", 1, def.Name, "Channels of clip {} do not have one value for each key, and were left out.")
 			continue
 		}

@@ -10,20 +10,20 @@ import (
 
 const keepEverything diag.Template = "Converting the file by itself to glb or gltf, with no option that changes it, keeps everything."
 
-// carries tells whether the reader understands an extension. Compression is refused where it has no fallback.
+// carries tells whether the reader understands an extension.
 func carries(extension string) bool {
-	return document.IsMaterialExtension(extension) ||
+	return document.IsMaterialExtension(extension) || slices.Contains(document.CompressionExtensions, extension) ||
 		slices.ContainsFunc(document.ImageFormats, func(f document.ImageFormat) bool { return f.Extension == extension }) ||
 		slices.Contains([]string{
-			document.ExtensionLights, document.ExtensionTransform, document.ExtensionInstancing, document.ExtensionQuantization, "KHR_animation_pointer",
+			document.ExtensionLights, document.ExtensionTransform, document.ExtensionInstancing, document.ExtensionQuantization,
+			document.ExtensionPointer, document.ExtensionVariants, document.ExtensionVisibility,
 		}, extension)
 }
 
 // refuseRequiredExtensions refuses a file whose data may mean something else under an unknown extension.
 func refuseRequiredExtensions(a *document.File) error {
-	harmless := []string{document.ExtensionDraco, document.ExtensionMeshoptEXT, document.ExtensionMeshoptKHR, "KHR_materials_variants", "KHR_node_visibility"}
 	for _, name := range a.ExtensionsRequired {
-		if !carries(name) && !slices.Contains(harmless, name) && !strings.Contains(name, "_lights_") {
+		if !carries(name) && !strings.Contains(name, "_lights_") {
 			return diag.Unsupported("it requires the extension %q, which meshferry can only pass on; "+
 				"convert it to glb or gltf by itself with no option that changes it", document.Excerpt(name))
 		}
@@ -54,7 +54,7 @@ func (r *reader) warnOfLosses() {
 	unused("cameras", countNil(r.cameras))
 	unused("lights", countNil(r.lights))
 	unused("materials", countNil(r.materials))
-	unused("images (or second formats of an image)", countNil(r.images))
+	unused("images", countNil(r.images))
 	r.warnOfExtras()
 }
 
@@ -62,12 +62,8 @@ func (r *reader) warnOfExtras() {
 	lost := func(kind diag.Template, count int) {
 		r.Log.Warn("extras-dropped", count, "The extras of %s were left out. %v", kind, keepEverything)
 	}
-	lost("the file as a whole", countIf([]document.Present{r.Extras, r.Asset.Extras}, func(p *document.Present) document.Present { return *p }))
 	shown, _ := r.DefaultScene()
 	lost("scenes other than the default", countIf(r.Scenes, func(d *document.Scene) document.Present { return d != shown && d.Extras != nil }))
-	for i := range r.Meshes {
-		lost("primitives", countIf(r.Meshes[i].Primitives, func(d *document.Primitive) document.Present { return d.Extras }))
-	}
 	lost("skins", countIf(r.Skins, func(d *document.Skin) document.Present { return d.Extras }))
 	lost("textures", countIf(r.Textures, func(d *document.Texture) document.Present { return d.Extras }))
 	lost("samplers", countIf(r.Samplers, func(d *document.Sampler) document.Present { return d.Extras }))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/codec/raster"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -16,6 +17,7 @@ const wrapRepeat = 10497
 func (r *reader) material(index int) *scene.Material {
 	def := &r.Materials[index]
 	m, pbr := scene.NewMaterial(def.Name), document.ValueOr(def.PBR, document.PBR{})
+	m.Number = index + 1
 	m.BaseColor = document.ValueOr(pbr.BaseColorFactor, m.BaseColor)
 	m.Metallic, m.Roughness = document.ValueOr(pbr.MetallicFactor, 1), document.ValueOr(pbr.RoughnessFactor, 1)
 	m.NormalScale = document.ValueOr(document.ValueOr(def.NormalTexture, document.TextureUse{}).Scale, 1)
@@ -32,12 +34,6 @@ func (r *reader) material(index int) *scene.Material {
 		} else if name != document.ExtensionEmissiveStrength {
 			r.materialExtension(m, name, def.Extensions[name])
 		}
-	}
-	// Few viewers still read specular-glossiness. The others, and .mesh output, get its colours.
-	if members, has := def.Extensions[document.ExtensionGlossiness]; has && def.PBR == nil {
-		m.BaseColor = document.MemberOr(members, "diffuseFactor", m.BaseColor)
-		m.Metallic, m.Roughness = 0, 1-document.MemberOr(members, "glossinessFactor", 1.0)
-		m.Textures[scene.BaseColorSlot] = r.texture(document.TextureUseIn("diffuseTexture", members["diffuseTexture"]))
 	}
 	return m
 }
@@ -75,6 +71,7 @@ func (r *reader) texture(use *document.TextureUse) *scene.Texture {
 		r.Log.Warn("texture-dropped", 1, "Texture %d has no image that can be read, and was left out.", use.Index.Index())
 		return nil
 	}
+	r.findTwins(def, image)
 	texture := &scene.Texture{Image: image, UVSet: int(use.TexCoord)}
 	if def.Sampler.Set() {
 		s := &r.Samplers[def.Sampler.Index()]
@@ -109,4 +106,37 @@ func (r *reader) image(index int) *scene.Image {
 		}
 	}
 	return image
+}
+
+// findTwins keeps the images that a texture has in further formats.
+func (r *reader) findTwins(def *document.Texture, plain *scene.Image) {
+	for _, format := range document.ImageFormats {
+		source := def.SourceIn(format.Extension)
+		if !source.Set() || r.images[source.Index()] != nil {
+			continue
+		}
+		twin := document.Made(r.images, source, r.image)
+		if twin.Data, twin.MIME = r.bytesOf(twin), format.MIME; raster.MIME(twin.Data) == format.MIME {
+			r.twins = append(r.twins, scene.Twin{Plain: r.bytesOf(plain), Image: twin})
+		} else {
+			r.Log.WarnAbout("texture-dropped", 1, r.ImageName(source.Index()),
+				"The image {} is missing or not of its format, so its texture keeps only the other one that it has.")
+		}
+	}
+}
+
+// bytesOf returns nil for an image that cannot be had.
+func (r *reader) bytesOf(image *scene.Image) []byte {
+	if image.Paths == nil {
+		return image.Data
+	}
+	file, found := r.Files.Find(r.Path, image.Paths...)
+	if !found {
+		return nil
+	}
+	data, err := r.ReadSideFile(file)
+	if err == nil {
+		r.Log.Use(file)
+	}
+	return data
 }

@@ -18,18 +18,43 @@ func (r *reader) mesh(index int) *scene.Mesh {
 	m := &scene.Mesh{Name: def.Name, Weights: def.Weights}
 	for i := range def.Primitives {
 		p := &def.Primitives[i]
-		if !p.Attributes["POSITION"].Set() {
+		if position := p.Attributes["POSITION"]; !position.Set() || r.isEmpty(position) {
 			r.Log.WarnAbout("empty-mesh", 1, def.Name, "A primitive of mesh {} has no positions, and was left out.")
+			continue
+		}
+		if r.isEmpty(p.Indices) {
+			r.Log.WarnAbout("empty-mesh", 1, def.Name, "A primitive of mesh {} has an empty list of indices, and was left out.")
 			continue
 		}
 		key := geometryKey(p)
 		if r.geometries[key] == nil {
 			r.geometries[key] = r.geometry(p)
 		}
-		m.Primitives = append(m.Primitives, &scene.Primitive{Geometry: r.geometries[key], Material: document.Made(r.materials, p.Material, r.material)})
+		m.Primitives = append(m.Primitives, &scene.Primitive{
+			Geometry: r.geometries[key], Material: document.Made(r.materials, p.Material, r.material),
+			Mappings: r.mappings(p), Extras: extrasOf(p.Extras),
+		})
 	}
 	m.TargetNames, m.Extras = splitTargetNames(def.Extras)
 	return m
+}
+
+func (r *reader) isEmpty(accessor document.Ref) bool {
+	return accessor.Set() && r.Accessor(accessor).Count == 0
+}
+
+// mappings keeps the first material that is given for each variant, as glTF allows only one.
+func (r *reader) mappings(p *document.Primitive) (mappings []scene.Mapping) {
+	mapped := map[document.Ref]bool{}
+	for _, def := range p.Extensions.Variants.Mappings {
+		for _, variant := range def.Variants {
+			if !mapped[variant] {
+				mapped[variant] = true
+				mappings = append(mappings, scene.Mapping{Variant: r.variants[variant.Index()], Material: document.Made(r.materials, def.Material, r.material)})
+			}
+		}
+	}
+	return mappings
 }
 
 func splitTargetNames(extras json.RawMessage) (names []string, rest any) {
@@ -71,9 +96,6 @@ func countPositionUses(a *document.File) map[document.Ref]int {
 
 func (r *reader) geometry(p *document.Primitive) *scene.Geometry {
 	g, position := &scene.Geometry{}, p.Attributes["POSITION"]
-	if p.Extensions.Draco != nil && !r.Accessor(position).BufferView.Set() {
-		r.ok(document.RefuseCompression("Draco"))
-	}
 	if p.Indices.Set() && r.err == nil {
 		var err error
 		g.Indices, err = r.Indices(p.Indices)
@@ -152,6 +174,10 @@ func (r *reader) attributesOf(p *document.Primitive) []attribute {
 		columns, rows := r.Accessor(p.Attributes[name]).Shape()
 		if !known || columns > 1 || !a.Semantic.Allows(rows) {
 			r.warnOfAttribute(name)
+			continue
+		}
+		if r.isEmpty(p.Attributes[name]) {
+			r.Log.WarnAbout("attribute-dropped", 1, document.Excerpt(name), "The attribute {} has no elements, and was left out.")
 			continue
 		}
 		a.Width, a.accessor = rows, p.Attributes[name]

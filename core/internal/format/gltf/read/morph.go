@@ -34,7 +34,7 @@ func (r *reader) target(attributes map[string]document.Ref, subset []uint32) sce
 // displacement never spells out the zeros of a sparse accessor, as a face may have hundreds of such targets.
 func (r *reader) displacement(accessor document.Ref, subset []uint32) displacement {
 	def := r.Accessor(accessor)
-	if def.BufferView.Set() || !r.Readable(def) {
+	if def.BufferView.Set() && def.Count > 0 {
 		return nonZero(r.vertexValues(accessor, subset))
 	}
 	if def.Sparse == nil || !r.ok(r.Spend(16*int(def.Sparse.Count))) {

@@ -2,7 +2,6 @@ package read
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -11,9 +10,6 @@ import (
 	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
-
-// About what one node takes in memory, on its way to the output.
-const nodeBytes = 512
 
 func (r *reader) scenes() *scene.Scene {
 	def, index := r.DefaultScene()
@@ -76,7 +72,7 @@ func (r *reader) furnish(node *scene.Node, def *document.Node) {
 	}
 	node.Camera = document.Made(r.cameras, def.Camera, r.camera)
 	node.Light = document.Made(r.lights, def.Extensions.Light.Light, r.light)
-	node.Extras = extrasOf(def.Extras)
+	node.Extras, node.Hidden = extrasOf(def.Extras), !document.ValueOr(def.Extensions.Visibility.Visible, true)
 	if def.Matrix != nil && !isComposed(vmath.Mat4(def.Matrix), node) {
 		r.Log.WarnAbout("shear-dropped", 1, node.Name,
 			"The matrix of node {} is more than a translation, rotation and scale, which glTF forbids. The rest was left out.")
@@ -88,39 +84,6 @@ func (r *reader) furnish(node *scene.Node, def *document.Node) {
 
 func isComposed(m vmath.Mat4, node *scene.Node) bool {
 	return m.Near(node.Local(), 1e-3*(m.Column(0).Length()+m.Column(1).Length()+m.Column(2).Length()))
-}
-
-// instantiate gives a node one child for each of its GPU instances.
-func (r *reader) instantiate(node *scene.Node, attributes map[string]document.Ref) {
-	names := document.SortedKeys(attributes)
-	count := int(r.Accessor(attributes[names[0]]).Count)
-	if !r.ok(r.Spend(count * (nodeBytes + len(node.Name) + 4*len(node.Weights)))) {
-		return
-	}
-	instances := make([]*scene.Node, count)
-	for i := range instances {
-		instances[i] = scene.NewNode(fmt.Sprintf("%s_%d", node.Name, i))
-		instances[i].Mesh, instances[i].Skin, instances[i].Weights = node.Mesh, node.Skin, slices.Clone(node.Weights)
-	}
-	for _, name := range names {
-		property := instanceProperties[name]
-		if property == nil || len(property(node)) != r.Accessor(attributes[name]).Width() {
-			r.warnOfAttribute(name)
-			continue
-		}
-		width := len(property(node))
-		for i, value := range r.values(attributes[name]) {
-			property(instances[i/width])[i%width] = float64(value)
-		}
-	}
-	node.Children, node.Mesh, node.Skin, node.Weights = append(node.Children, instances...), nil, nil, nil
-	r.Log.WarnAbout("instances-expanded", count, node.Name, "The GPU instances of node {} became child nodes that share its mesh.")
-}
-
-var instanceProperties = map[string]func(*scene.Node) []float64{
-	"TRANSLATION": func(n *scene.Node) []float64 { return n.Translation[:] },
-	"ROTATION":    func(n *scene.Node) []float64 { return n.Rotation[:] },
-	"SCALE":       func(n *scene.Node) []float64 { return n.Scale[:] },
 }
 
 func (r *reader) skin(index int) *scene.Skin {

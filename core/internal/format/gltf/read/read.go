@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
-	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -20,6 +19,8 @@ type reader struct {
 	lights    []*scene.Light
 	materials []*scene.Material
 	images    []*scene.Image
+	variants  []*scene.Variant
+	twins     []scene.Twin
 	shown     map[*scene.Node]bool // in any scene
 
 	geometries   map[string]*scene.Geometry // by geometryKey
@@ -28,12 +29,8 @@ type reader struct {
 	err          error // the first; reading goes on with empty values until it is looked at
 }
 
-// Read reads a .gltf or .glb into a scene, and warns of all that the scene cannot hold.
-func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) {
-	a, err := document.Load(files, path, log)
-	if err != nil {
-		return nil, err
-	}
+// Scene makes a scene of a file that has no compressed data left, and warns of all that the scene cannot hold.
+func Scene(a *document.File) (*scene.Scene, error) {
 	if err := refuseRequiredExtensions(a); err != nil {
 		return nil, err
 	}
@@ -47,11 +44,14 @@ func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) 
 		materials: make([]*scene.Material, len(a.Materials)), images: make([]*scene.Image, len(a.Images)),
 		geometries: map[string]*scene.Geometry{}, positionUses: countPositionUses(a), sharedFloats: map[document.Ref][]float32{},
 	}
+	for _, def := range a.Extensions.Variants.Variants {
+		r.variants = append(r.variants, &scene.Variant{Name: def.Name, Extras: extrasOf(def.Extras)})
+	}
 	s := r.scenes()
 	for i, node := range r.nodes {
 		if r.shown[node] && r.err == nil {
 			r.furnish(node, &a.Nodes[i])
-			log.Progress(0.5 + 0.5*float64(i)/float64(len(r.nodes)))
+			a.Log.Progress(0.5 + 0.5*float64(i)/float64(len(r.nodes)))
 		}
 	}
 	if len(a.Nodes) == 0 {
@@ -63,6 +63,8 @@ func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) 
 	if r.err != nil {
 		return nil, r.err
 	}
+	s.Variants, s.Twins, s.Required = r.variants, r.twins, a.ExtensionsRequired
+	s.FileExtras, s.AssetExtras = extrasOf(a.Extras), extrasOf(a.Asset.Extras)
 	r.warnOfLosses()
 	return s, nil
 }

@@ -5,18 +5,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
-	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/write"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
-
-// A rawObject is a JSON object whose members stay as the file has them.
-type rawObject map[string]json.RawMessage
 
 // A repacker edits the buffers, views and images of an asset. Nothing else is renumbered, so
 // extensions that it does not know stay valid.
@@ -29,15 +24,12 @@ type repacker struct {
 	declared                        map[string]bool // the media types whose extension the asset uses
 	spans                           []*span
 	viewSpans                       []*span      // by view
-	vacated                         map[int]bool // the buffers that images were taken out of
+	vacated                         map[int]bool // the buffers that images or compressed data were taken out of
+	placeholders                    []int        // the buffers that views lie in, but that have no data
 }
 
 // Repack moves a glTF asset into another container, and leaves its content as it is.
-func Repack(files *fileset.Set, path, name string, container write.Container, log *diag.Log) ([]scene.File, scene.Summary, error) {
-	a, err := document.Load(files, path, log)
-	if err != nil {
-		return nil, scene.Summary{}, err
-	}
+func Repack(a *document.File, name string, container write.Container) ([]scene.File, scene.Summary, error) {
 	p := &repacker{File: a, Output: write.Output{Container: container, Name: name}, vacated: map[int]bool{}, declared: map[string]bool{}}
 	outputs, err := p.repack()
 	if err != nil {
@@ -51,6 +43,12 @@ func (p *repacker) repack() ([]scene.File, error) {
 		return nil, err
 	}
 	if err := p.split(); err != nil {
+		return nil, err
+	}
+	if err := p.forgetCompression(); err != nil {
+		return nil, err
+	}
+	if err := p.addFallbacks(); err != nil {
 		return nil, err
 	}
 	if err := p.loadPictures(); err != nil {
@@ -92,10 +90,33 @@ func (p *repacker) split() error {
 func (p *repacker) take(key string, count int) ([]rawObject, error) {
 	items := document.MemberOr[[]rawObject](p.root, key, nil)
 	delete(p.root, key)
+	for p.Decompressed && len(items) > 0 && len(items) < count { // decoding added views and accessors
+		items = append(items, rawObject{})
+	}
 	if len(items) != count || slices.ContainsFunc(items, func(item rawObject) bool { return item == nil }) {
 		return nil, diag.Malformed("%q must be one array of objects, spelled in that letter case", key)
 	}
 	return items, nil
+}
+
+// editEach changes the objects of an array in the root.
+func (p *repacker) editEach(key string, count int, change func(index int, item rawObject)) error {
+	items, err := p.take(key, count)
+	for i, item := range items {
+		change(i, item)
+	}
+	if len(items) > 0 {
+		p.root[key] = encodeAll(items)
+	}
+	return err
+}
+
+// unlist takes extensions off one of the root's lists of them.
+func (p *repacker) unlist(key string, names ...string) {
+	listed := slices.DeleteFunc(document.MemberOr[[]string](p.root, key, nil), func(name string) bool { return slices.Contains(names, name) })
+	if delete(p.root, key); len(listed) > 0 {
+		p.root.set(key, listed)
+	}
 }
 
 func (p *repacker) rewrite() []byte {
@@ -128,35 +149,5 @@ func sign(header rawObject) {
 	} else if !strings.HasPrefix(generator, write.GeneratorName) {
 		generator = write.GeneratorName + ", repacked from " + generator
 	}
-	header["generator"], _ = json.Marshal(generator) // A string always encodes.
-}
-
-func (o rawObject) writeMembers(j *write.JSON) {
-	for _, key := range document.SortedKeys(o) {
-		j.ForeignKey(key)
-		j.Raw("", o[key])
-	}
-}
-
-func (o rawObject) setInt(key string, value int) { o[key] = strconv.AppendInt(nil, int64(value), 10) }
-
-func (o rawObject) encode() json.RawMessage {
-	var j write.JSON
-	j.Object("")
-	o.writeMembers(&j)
-	j.EndObject()
-	return j.Text
-}
-
-// edit changes a member that is an object, and removes it if that leaves it empty.
-func (o rawObject) edit(key string, change func(member rawObject)) {
-	member := document.MemberOr[rawObject](o, key, nil)
-	if member == nil {
-		return
-	}
-	if change(member); len(member) == 0 {
-		delete(o, key)
-	} else {
-		o[key] = member.encode()
-	}
+	header.set("generator", generator)
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/codec/raster"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
-	"github.com/meshferry/meshferry/core/internal/format/gltf/write"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -36,24 +35,13 @@ func (p *repacker) retargetTextures() error {
 	if !slices.ContainsFunc(p.pictures, func(picture picture) bool { return picture.changed }) || len(p.Textures) == 0 {
 		return nil
 	}
-	textures, err := p.take("textures", len(p.Textures))
-	if err != nil {
-		return err
-	}
-	var j write.JSON
-	j.Array("")
-	for i, raw := range textures {
+	return p.editEach("textures", len(p.Textures), func(i int, raw rawObject) {
 		for _, format := range document.ImageFormats {
 			if source := p.Textures[i].SourceIn(format.Extension); source.Set() && p.pictures[source.Index()].changed {
-				raw.edit("extensions", func(extensions rawObject) { delete(extensions, format.Extension) })
-				if raw["source"] == nil {
+				if raw.dropExtensions(format.Extension); raw["source"] == nil {
 					raw.setInt("source", source.Index())
 				}
 			}
 		}
-		j.Raw("", raw.encode())
-	}
-	j.EndArray()
-	p.root["textures"] = j.Text
-	return nil
+	})
 }

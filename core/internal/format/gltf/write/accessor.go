@@ -2,56 +2,11 @@ package write
 
 import (
 	"math"
-	"slices"
+	"unsafe"
 
 	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
+	"github.com/meshferry/meshferry/core/internal/scene"
 )
-
-// Accessors share a few buffer views, which keeps the JSON small. The kinds 1 to 4 hold
-// vertex attributes of so many four-byte words.
-const (
-	plainView = 0
-	indexView = 5
-	bindView  = 6 // the validator lets inverse bind matrices share a view with nothing else
-	viewKinds = 7
-)
-
-type plannedView struct {
-	Region
-	index, kind int
-}
-
-func (w *writer) newView(kind int) *plannedView {
-	view := &plannedView{index: len(w.views), kind: kind}
-	w.views = append(w.views, view)
-	return view
-}
-
-func (w *writer) view(kind int) *plannedView {
-	if w.sharedViews[kind] == nil {
-		w.sharedViews[kind] = w.newView(kind)
-	}
-	return w.sharedViews[kind]
-}
-
-// placeViews gives every view its place in the buffer.
-func (w *writer) placeViews() *List {
-	j := &List{}
-	for _, view := range w.views {
-		j.Add()
-		j.Int("buffer", 0)
-		j.intUnlessZero("byteOffset", w.Buffer.reserve(view.Size, view.fill))
-		j.Int("byteLength", view.Size)
-		if view.kind == indexView {
-			j.Int("target", document.TargetIndices)
-		} else if view.kind != plainView && view.kind != bindView {
-			j.Int("byteStride", 4*view.kind)
-			j.Int("target", document.TargetVertices)
-		}
-		j.EndObject()
-	}
-	return j
-}
 
 // openAccessor starts an accessor, which the caller ends.
 func (w *writer) openAccessor(componentType, width, count int) int {
@@ -69,17 +24,6 @@ func (w *writer) locate(view *plannedView, offset int) {
 	w.accessors.intUnlessZero("byteOffset", offset)
 }
 
-func (w *writer) floatAccessor(kind int, values []float32, width int, limits *bounds) int {
-	index := w.openAccessor(document.TypeFloat32, width, len(values)/width)
-	view := w.view(kind)
-	w.locate(view, view.Add(document.Recast[byte](values)))
-	if limits != nil {
-		limits.write(&w.accessors.JSON, width)
-	}
-	w.accessors.EndObject()
-	return index
-}
-
 // indexType never lets an index be 65535, which graphics APIs take for a restart.
 func indexType(vertexCount int) (componentType, size int) {
 	if vertexCount <= math.MaxUint16 {
@@ -88,53 +32,95 @@ func indexType(vertexCount int) (componentType, size int) {
 	return document.TypeUint32, 4
 }
 
-func (w *writer) locateIndices(view *plannedView, indices []uint32, componentType int) {
-	if componentType == document.TypeUint16 {
+// content is all that an accessor is made from, with the bytes of its arrays as strings.
+type content struct {
+	values, places string
+	role           role
+	storage        scene.Storage
+	width, count   int
+	bounded        bool
+}
+
+// textOf views numbers as a string, which must not outlive them unchanged.
+func textOf[T document.Number](values []T) string {
+	data := document.Recast[byte](values)
+	return unsafe.String(unsafe.SliceData(data), len(data))
+}
+
+// written returns an earlier accessor of the same content, or else notes that the next one will have it.
+func (w *writer) written(c content) (index int, found bool) {
+	if !w.Share {
+		return 0, false
+	}
+	if index, found = w.accessorIndex[c]; !found {
+		w.accessorIndex[c] = w.accessors.count
+	}
+	return index, found
+}
+
+// An array is numbers on their way into an accessor.
+type array struct {
+	values  []float32
+	width   int
+	storage scene.Storage
+	role    role
+	bounded bool // it is positions or times, whose bounds glTF wants
+}
+
+func (w *writer) accessor(a array) int {
+	if index, found := w.written(content{values: textOf(a.values), role: a.role, storage: a.storage, width: a.width, bounded: a.bounded}); found {
+		return index
+	}
+	index := w.openAccessor(componentTypes[a.storage], a.width, len(a.values)/a.width)
+	w.accessors.flag("normalized", a.storage.Normalized())
+	w.locateValues(a)
+	if a.bounded {
+		limits := bounds{[3]float32{a.values[0]}, [3]float32{a.values[len(a.values)-1]}} // times rise
+		if a.width == 3 {
+			limits = bounds{[3]float32(a.values), [3]float32(a.values)}
+			limits.measure(a.values)
+		}
+		limits.storeAs(a.storage)
+		limits.write(&w.accessors.JSON, a.width)
+	}
+	w.accessors.EndObject()
+	return index
+}
+
+// locateValues plans an array's data, and says where it lies.
+func (w *writer) locateValues(a array) {
+	stride := a.width * a.storage.Size()
+	if a.role == vertexRole {
+		stride = document.Aligned(stride)
+	}
+	filter, exponent := w.filterFor(a)
+	view := w.view(viewKind{a.role, document.Aligned(stride), filter})
+	if a.storage == scene.Float32 && filter == "" {
+		w.locate(view, view.Add(document.Recast[byte](a.values)))
+		return
+	}
+	w.locate(view, view.reserve(len(a.values)/a.width*stride, func(dst []byte) { store(dst, a, stride, filter, exponent) }))
+}
+
+func (w *writer) locateIndices(kind role, indices []uint32, size int) {
+	if view := w.view(viewKind{role: kind, stride: size}); size == 2 {
 		w.locate(view, addAs[uint16](&view.Region, indices))
 	} else {
 		w.locate(view, view.Add(document.Recast[byte](indices)))
 	}
 }
 
-func (w *writer) indexAccessor(indices []uint32, vertexCount int) int {
-	componentType, _ := indexType(vertexCount)
-	index := w.openAccessor(componentType, 1, len(indices))
-	w.locateIndices(w.view(indexView), indices, componentType)
+func (w *writer) indexAccessor(g *scene.Geometry) int {
+	kind := sequenceRole
+	if g.Mode == scene.Triangles {
+		kind = triangleRole
+	}
+	componentType, size := indexType(g.VertexCount())
+	if index, found := w.written(content{places: textOf(g.Indices), role: kind, width: size}); found {
+		return index
+	}
+	index := w.openAccessor(componentType, 1, len(g.Indices))
+	w.locateIndices(kind, g.Indices, size)
 	w.accessors.EndObject()
 	return index
-}
-
-type bounds struct{ low, high [3]float32 }
-
-// measure grows the bounds, which must already hold a point, to hold triples.
-func (b *bounds) measure(triples []float32) {
-	for block := range slices.Chunk(triples, document.BlockSize) {
-		b.measureBlock(block)
-	}
-}
-
-func (b *bounds) measureBlock(triples []float32) {
-	lowX, lowY, lowZ, highX, highY, highZ := b.low[0], b.low[1], b.low[2], b.high[0], b.high[1], b.high[2]
-	for ; len(triples) >= 3; triples = triples[3:] {
-		lowX, highX = stretch(lowX, highX, triples[0])
-		lowY, highY = stretch(lowY, highY, triples[1])
-		lowZ, highZ = stretch(lowZ, highZ, triples[2])
-	}
-	*b = bounds{[3]float32{lowX, lowY, lowZ}, [3]float32{highX, highY, highZ}}
-}
-
-// stretch avoids the built-in min and max, which are calls in WebAssembly.
-func stretch(low, high, value float32) (float32, float32) {
-	if value < low {
-		return value, high
-	}
-	if value > high {
-		return low, value
-	}
-	return low, high
-}
-
-func (b *bounds) write(j *JSON, width int) {
-	j.floats("min", b.low[:width])
-	j.floats("max", b.high[:width])
 }

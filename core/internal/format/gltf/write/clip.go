@@ -5,28 +5,44 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
+type keySampler struct {
+	input, output int
+	interpolation scene.Interpolation
+}
+
 func (w *writer) clip(clip *scene.Clip) {
 	j := &w.animations.JSON
 	w.animations.Add()
 	j.name(clip.Name)
+	samplers := make([]keySampler, 0, len(clip.Channels))
+	var samplerIndex map[keySampler]int
+	list := func(sampler keySampler) int {
+		samplers = append(samplers, sampler)
+		return len(samplers) - 1
+	}
 	j.Array("channels")
-	for i, channel := range clip.Channels {
+	for _, c := range clip.Channels {
+		sampler := keySampler{w.times(c.Times), w.accessor(array{c.Values, document.PathWidths[c.Path], c.Storage, keyRole, false}), c.Interpolation}
 		j.Object("")
-		j.Int("sampler", i)
+		if w.Share {
+			j.Int("sampler", Once(&samplerIndex, sampler, list))
+		} else {
+			j.Int("sampler", list(sampler))
+		}
 		j.Object("target")
-		j.Int("node", w.nodeIndex[channel.Node])
-		j.String("path", document.PathNames[channel.Path])
+		j.Int("node", w.nodeIndex[c.Node])
+		j.String("path", document.PathNames[c.Path])
 		j.EndObject()
 		j.EndObject()
 	}
 	j.EndArray()
 	j.Array("samplers")
-	for _, channel := range clip.Channels {
+	for _, sampler := range samplers {
 		j.Object("")
-		j.Int("input", w.times(channel.Times))
-		j.Int("output", w.floatAccessor(plainView, channel.Values, document.PathWidths[channel.Path], nil))
-		if channel.Interpolation != scene.Linear {
-			j.String("interpolation", document.InterpolationNames[channel.Interpolation])
+		j.Int("input", sampler.input)
+		j.Int("output", sampler.output)
+		if sampler.interpolation != scene.Linear {
+			j.String("interpolation", document.InterpolationNames[sampler.interpolation])
 		}
 		j.EndObject()
 	}
@@ -37,6 +53,6 @@ func (w *writer) clip(clip *scene.Clip) {
 
 func (w *writer) times(times []float32) int {
 	return Once(&w.timesIndex, IdentityOf(times), func(Identity[float32]) int {
-		return w.floatAccessor(plainView, times, 1, &bounds{[3]float32{times[0]}, [3]float32{times[len(times)-1]}})
+		return w.accessor(array{values: times, width: 1, role: keyRole, bounded: true})
 	})
 }

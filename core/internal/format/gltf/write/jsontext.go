@@ -29,11 +29,19 @@ func (j *JSON) ForeignKey(key string) {
 	j.Text = append(j.Text, ':')
 }
 
+// Object opens an object.
 func (j *JSON) Object(key string) { j.key(key); j.Text = append(j.Text, '{') }
-func (j *JSON) EndObject()        { j.Text = append(j.Text, '}') }
-func (j *JSON) Array(key string)  { j.key(key); j.Text = append(j.Text, '[') }
-func (j *JSON) EndArray()         { j.Text = append(j.Text, ']') }
 
+// EndObject closes it.
+func (j *JSON) EndObject() { j.Text = append(j.Text, '}') }
+
+// Array opens an array.
+func (j *JSON) Array(key string) { j.key(key); j.Text = append(j.Text, '[') }
+
+// EndArray closes it.
+func (j *JSON) EndArray() { j.Text = append(j.Text, ']') }
+
+// Raw writes a value that is JSON already.
 func (j *JSON) Raw(key string, value []byte) {
 	j.key(key)
 	j.Text = append(j.Text, value...)
@@ -45,6 +53,7 @@ func (j *JSON) flag(key string, set bool) {
 	}
 }
 
+// Int writes a whole number.
 func (j *JSON) Int(key string, value int) {
 	j.key(key)
 	j.Text = strconv.AppendInt(j.Text, int64(value), 10)
@@ -101,6 +110,7 @@ func (j *JSON) floats(key string, values []float32) {
 	j.EndArray()
 }
 
+// String writes a string, with escapes if it needs any.
 func (j *JSON) String(key, value string) {
 	j.key(key)
 	for i := range len(value) {

@@ -1,9 +1,11 @@
 package write
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
+	"github.com/meshferry/meshferry/core/internal/base/order"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -55,8 +57,7 @@ func (w *writer) materialExtensions(m *scene.Material, emissiveStrength float64)
 	j := &w.materials
 	j.Object("extensions")
 	for _, name := range slices.Sorted(maps.Keys(extensions)) {
-		w.extensions[name] = false
-		j.ForeignKey(name)
+		j.ForeignKey(w.use(name))
 		j.Object("")
 		for _, key := range slices.Sorted(maps.Keys(extensions[name])) {
 			if texture, isTexture := extensions[name][key].(*scene.Texture); isTexture {
@@ -97,17 +98,55 @@ func (w *writer) texture(key textureKey) int {
 	if key.sampler != (scene.Sampler{}) {
 		j.Int("sampler", Once(&w.samplerIndex, key.sampler, w.sampler))
 	}
-	source := Once(&w.imageIndex, key.image, w.image)
+	extended := w.twinsOf(key.image)
 	if extension := document.FormatOf(key.image.MIME).Extension; extension != "" {
-		w.openExtension(j, extension)
 		w.extensions[extension] = true // there is no PNG or JPEG to fall back on
-		j.Int("source", source)
-		closeExtension(j)
+		extended = append(extended, key.image)
 	} else {
-		j.Int("source", source)
+		j.Int("source", Once(&w.imageIndex, key.image, w.image))
+	}
+	if len(extended) > 0 {
+		j.Object("extensions")
+		for _, image := range extended {
+			j.Object(w.use(document.FormatOf(image.MIME).Extension))
+			j.Int("source", Once(&w.imageIndex, image, w.image))
+			j.EndObject()
+		}
+		j.EndObject()
 	}
 	j.EndObject()
 	return index
+}
+
+// twinsOf returns the image in each further format that its source had it in.
+func (w *writer) twinsOf(image *scene.Image) (twins []*scene.Image) {
+	for _, twin := range w.twins[textOf(image.Data)] {
+		if twin.MIME != image.MIME && !slices.ContainsFunc(twins, func(other *scene.Image) bool { return other.MIME == twin.MIME }) {
+			twins = append(twins, twin)
+		}
+	}
+	return twins
+}
+
+func (w *writer) warnOfTwins(twins []scene.Twin) {
+	for _, twin := range twins {
+		if _, written := w.imageIndex[twin.Image]; !written {
+			w.log.WarnAbout("texture-dropped", 1, twin.Image.Name,
+				"The image {} was a second format of one that has changed or gone, and was left out. Make it again from the result.")
+		}
+	}
+}
+
+// materialsInOrder writes the materials now if their first uses would not keep the order of their numbers.
+func (w *writer) materialsInOrder(meshes []*scene.Mesh) {
+	materials := scene.MaterialsOf(meshes)
+	byNumber := func(a, b *scene.Material) int { return cmp.Compare(uint(a.Number-1), uint(b.Number-1)) } // 0 comes last
+	if !slices.IsSortedFunc(materials, byNumber) {
+		order.Stable(materials, byNumber)
+		for _, m := range materials {
+			Once(&w.materialIndex, m, w.material)
+		}
+	}
 }
 
 func (w *writer) sampler(sampler scene.Sampler) int {
@@ -125,10 +164,11 @@ func (w *writer) image(image *scene.Image) int {
 	j.name(image.Name)
 	j.String("mimeType", image.MIME)
 	if w.Container == Binary {
-		view := w.newView(plainView)
+		view := w.newView(viewKind{role: imageRole})
 		view.Add(image.Data)
 		j.Int("bufferView", view.index)
 	} else {
+		w.Sizes.add(imageRole, len(image.Data))
 		w.LinkImage(j, image.Name, image.MIME, image.Data)
 	}
 	j.EndObject()

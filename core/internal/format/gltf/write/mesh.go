@@ -24,12 +24,46 @@ func (w *writer) mesh(mesh *scene.Mesh) {
 		if primitive.Material != nil {
 			j.Int("material", Once(&w.materialIndex, primitive.Material, w.material))
 		}
+		w.mappings(primitive.Mappings)
+		w.extras(&j.JSON, mesh.Name, primitive.Extras)
 		j.EndObject()
 	}
 	j.EndArray()
 	j.floats("weights", mesh.Weights)
 	w.meshExtras(mesh)
 	j.EndObject()
+}
+
+// mappings lists together the variants that follow one another with one material.
+func (w *writer) mappings(mappings []scene.Mapping) {
+	if len(mappings) == 0 {
+		return
+	}
+	j := &w.meshes.JSON
+	w.openExtension(j, document.ExtensionVariants)
+	j.Array("mappings")
+	for len(mappings) > 0 {
+		material := mappings[0].Material
+		j.Object("")
+		j.Int("material", Once(&w.materialIndex, material, w.material))
+		j.Array("variants")
+		for ; len(mappings) > 0 && mappings[0].Material == material; mappings = mappings[1:] {
+			j.Int("", Once(&w.variantIndex, mappings[0].Variant, w.variant))
+		}
+		j.EndArray()
+		j.EndObject()
+	}
+	j.EndArray()
+	closeExtension(j)
+}
+
+func (w *writer) variant(variant *scene.Variant) int {
+	j, index := &w.variants.JSON, w.variants.Add()
+	w.use(document.ExtensionVariants)
+	j.String("name", variant.Name)
+	w.extras(j, variant.Name, variant.Extras)
+	j.EndObject()
+	return index
 }
 
 func (w *writer) meshExtras(mesh *scene.Mesh) {
@@ -67,7 +101,7 @@ func (w *writer) geometry(g *scene.Geometry) {
 	}
 	j.EndObject()
 	if g.Indices != nil {
-		j.Int("indices", w.indexAccessor(g.Indices, g.VertexCount()))
+		j.Int("indices", w.indexAccessor(g))
 	}
 	switch g.Mode {
 	case scene.Lines:

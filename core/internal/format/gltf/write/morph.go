@@ -37,33 +37,30 @@ func (w *writer) targets(g *scene.Geometry) {
 
 // offsets writes the smallest of a dense accessor, a sparse one, and one of zeros that has no data.
 func (w *writer) offsets(vertices []uint32, offsets []float32, vertexCount int, semantic scene.Semantic) int {
+	isPosition := semantic == scene.Position
+	if index, found := w.written(content{values: textOf(offsets), places: textOf(vertices), count: vertexCount, bounded: isPosition}); found {
+		return index
+	}
 	j := &w.accessors
 	index := w.openAccessor(document.TypeFloat32, 3, vertexCount)
 	componentType, indexSize := indexType(vertexCount)
-	switch {
+	switch moved := (array{values: offsets, width: 3, role: offsetRole}); {
 	case len(vertices) == 0:
-	case len(vertices)*(12+indexSize)+sparseOverhead < vertexCount*12:
-		view := w.view(plainView)
+	case w.isSmallerSparse(len(vertices), vertexCount, indexSize):
 		j.Object("sparse")
 		j.Int("count", len(vertices))
 		j.Object("indices")
 		j.Int("componentType", componentType)
-		w.locateIndices(view, vertices, componentType)
+		w.locateIndices(placeRole, vertices, indexSize)
 		j.EndObject()
 		j.Object("values")
-		w.locate(view, view.Add(document.Recast[byte](offsets)))
+		w.locateValues(moved)
 		j.EndObject()
 		j.EndObject()
 	default:
-		w.locate(w.view(3), w.view(3).reserve(vertexCount*12, func(dst []byte) {
-			dense := document.Recast[float32](dst)
-			for i, vertex := range vertices {
-				to, from := dense[3*int(vertex):][:3], offsets[3*i:][:3]
-				to[0], to[1], to[2] = from[0], from[1], from[2]
-			}
-		}))
+		w.locateDense(vertices, moved, vertexCount)
 	}
-	if semantic == scene.Position {
+	if isPosition {
 		var limits bounds // of the vertices that stay
 		if len(vertices) == vertexCount {
 			limits = bounds{[3]float32(offsets), [3]float32(offsets)}
@@ -73,4 +70,26 @@ func (w *writer) offsets(vertices []uint32, offsets []float32, vertexCount int, 
 	}
 	j.EndObject()
 	return index
+}
+
+func (w *writer) isSmallerSparse(moved, vertexCount, indexSize int) bool {
+	if w.Compress { // an index takes about a byte, and a vertex that stays a fifth of one
+		return moved+sparseOverhead < (vertexCount-moved)/5
+	}
+	return moved*(12+indexSize)+sparseOverhead < vertexCount*12
+}
+
+func (w *writer) locateDense(vertices []uint32, moved array, vertexCount int) {
+	filter, exponent := w.filterFor(moved)
+	view := w.view(viewKind{vertexRole, 12, filter})
+	w.locate(view, view.reserve(vertexCount*12, func(dst []byte) {
+		dense := document.Recast[float32](dst)[:3*vertexCount]
+		for i, vertex := range vertices {
+			to, from := dense[3*int(vertex):][:3], moved.values[3*i:][:3]
+			to[0], to[1], to[2] = from[0], from[1], from[2]
+		}
+		if filter != "" {
+			store(dst, array{values: dense, width: 3}, 12, filter, exponent)
+		}
+	}))
 }

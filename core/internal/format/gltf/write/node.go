@@ -1,6 +1,8 @@
 package write
 
 import (
+	"slices"
+
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -13,23 +15,44 @@ func (w *writer) node(node *scene.Node) {
 	j.vector("translation", node.Translation[:], []float64{0, 0, 0})
 	j.vector("rotation", node.Rotation[:], vmath.NoRotation[:])
 	j.vector("scale", node.Scale[:], vmath.One[:])
-	w.nodeList(j, "children", node.Children)
-	if node.Mesh != nil {
-		j.Int("mesh", w.meshIndex[node.Mesh])
+	children, shown, instances := node.Children, node, w.instances[node]
+	if instances != nil {
+		children, shown = slices.DeleteFunc(slices.Clone(children), isInstance), instances[0]
 	}
-	if node.Skin != nil {
-		j.Int("skin", Once(&w.skinIndex, node.Skin, w.skin))
+	w.nodeList(j, "children", children)
+	if shown.Mesh != nil {
+		j.Int("mesh", w.meshIndex[shown.Mesh])
 	}
-	j.floats("weights", node.Weights)
+	if shown.Skin != nil {
+		j.Int("skin", Once(&w.skinIndex, shown.Skin, w.skin))
+	}
+	j.floats("weights", shown.Weights)
 	if node.Camera != nil {
 		j.Int("camera", Once(&w.cameraIndex, node.Camera, w.camera))
 	}
-	if node.Light != nil {
-		w.openExtension(j, document.ExtensionLights)
-		j.Int("light", Once(&w.lightIndex, node.Light, w.light))
-		closeExtension(j)
+	if node.Light != nil || node.Hidden || instances != nil {
+		w.nodeExtensions(node, instances)
 	}
 	w.extras(j, node.Name, node.Extras)
+	j.EndObject()
+}
+
+func (w *writer) nodeExtensions(node *scene.Node, instances []*scene.Node) {
+	j := &w.nodes.JSON
+	j.Object("extensions")
+	if node.Light != nil {
+		j.Object(w.use(document.ExtensionLights))
+		j.Int("light", Once(&w.lightIndex, node.Light, w.light))
+		j.EndObject()
+	}
+	if node.Hidden {
+		j.Raw(w.use(document.ExtensionVisibility), []byte(`{"visible":false}`))
+	}
+	if instances != nil {
+		j.Object(w.use(document.ExtensionInstancing))
+		w.instanceAttributes(instances, node.InstanceData)
+		j.EndObject()
+	}
 	j.EndObject()
 }
 
@@ -47,14 +70,12 @@ func (w *writer) nodeList(j *JSON, key string, nodes []*scene.Node) {
 func (w *writer) skin(skin *scene.Skin) int {
 	matrices := make([]float32, 0, 16*len(skin.InverseBinds))
 	for i := range skin.InverseBinds {
-		for _, value := range &skin.InverseBinds[i] {
-			matrices = append(matrices, float32(value))
-		}
+		matrices = narrowed(matrices, skin.InverseBinds[i][:])
 	}
 	j, index := &w.skins.JSON, w.skins.Add()
 	j.name(skin.Name)
 	w.nodeList(j, "joints", skin.Joints)
-	j.Int("inverseBindMatrices", w.floatAccessor(bindView, matrices, 16, nil))
+	j.Int("inverseBindMatrices", w.accessor(array{values: matrices, width: 16, role: bindRole}))
 	j.EndObject()
 	return index
 }

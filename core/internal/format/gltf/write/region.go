@@ -11,6 +11,7 @@ import (
 type Region struct {
 	Size   int
 	pieces []piece
+	tight  bool // its pieces follow one another without padding
 }
 
 // A piece is bytes to copy or, where they need converting, a function that writes them.
@@ -28,8 +29,15 @@ func (r *Region) reserve(size int, write func(dst []byte)) int {
 	return r.place(size, piece{write: write})
 }
 
+// AddAt is Add for data that must start so many bytes past a multiple of four.
+func (r *Region) AddAt(phase int, data []byte) int {
+	return r.place(len(data), piece{offset: phase, data: data})
+}
+
 func (r *Region) place(size int, p piece) int {
-	p.offset = document.Aligned(r.Size)
+	if p.offset += r.Size; !r.tight {
+		p.offset += document.Aligned(r.Size) - r.Size
+	}
 	r.Size = p.offset + size
 	r.pieces = append(withRoom(r.pieces, 1), p)
 	return p.offset

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/meshferry/meshferry/core/internal/codec/meshopt"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -11,28 +12,32 @@ import (
 var componentTypes = [...]int{
 	scene.Float32: document.TypeFloat32, scene.Int8: document.TypeInt8, scene.Uint8: document.TypeUint8, scene.Int16: document.TypeInt16, scene.Uint16: document.TypeUint16,
 	scene.Snorm8: document.TypeInt8, scene.Unorm8: document.TypeUint8, scene.Snorm16: document.TypeInt16, scene.Unorm16: document.TypeUint16,
+	scene.Octahedral: document.TypeInt8, scene.Quaternion12: document.TypeInt16, scene.Quaternion16: document.TypeInt16,
 }
 
 func (w *writer) stream(stream *scene.Stream) int {
-	storage, width, count := storageOf(stream), stream.Width, len(stream.Values)/stream.Width
+	storage := storageOf(stream)
 	if needsQuantization(stream.Semantic, storage) {
 		w.extensions[document.ExtensionQuantization] = true
 	}
-	index, stride := w.openAccessor(componentTypes[storage], width, count), document.Aligned(width*storage.Size())
-	w.accessors.flag("normalized", storage.Normalized())
-	if view := w.view(stride / 4); storage == scene.Float32 {
-		w.locate(view, view.Add(document.Recast[byte](stream.Values)))
-	} else {
-		w.locate(view, view.reserve(count*stride, func(dst []byte) { store(dst, stream.Values, width, stride, storage) }))
+	return w.accessor(array{stream.Values, stream.Width, storage, vertexRole, stream.Semantic == scene.Position})
+}
+
+// filterFor gives floats the exponential filter only where it keeps them exactly. Times and matrices
+// seldom allow that, and the few that do are not worth a view of their own.
+func (w *writer) filterFor(a array) (filter string, exponent int) {
+	switch {
+	case !w.Compress:
+	case a.storage == scene.Octahedral:
+		return meshopt.Octahedral, 0
+	case a.storage == scene.Quaternion12 || a.storage == scene.Quaternion16:
+		return meshopt.Quaternion, 0
+	case a.storage == scene.Float32 && a.role != bindRole && (a.role != keyRole || !a.bounded):
+		if exponent, exact := meshopt.SharedExponent(a.values); exact {
+			return meshopt.Exponential, exponent
+		}
 	}
-	if stream.Semantic == scene.Position {
-		limits := bounds{[3]float32(stream.Values), [3]float32(stream.Values)}
-		limits.measure(stream.Values)
-		limits.storeAs(storage)
-		limits.write(&w.accessors.JSON, 3)
-	}
-	w.accessors.EndObject()
-	return index
+	return "", 0
 }
 
 // storageOf gives joints, which glTF does not allow as floats, the narrowest type that holds them.
@@ -53,15 +58,24 @@ func needsQuantization(semantic scene.Semantic, storage scene.Storage) bool {
 	return semantic <= scene.TexCoord && storage != scene.Float32
 }
 
-// store writes elements of `width` values as whole numbers, `stride` bytes apart.
-func store(dst []byte, values []float32, width, stride int, storage scene.Storage) {
-	for block := range slices.Chunk(values, document.BlockSize) {
-		if storage.Size() == 1 {
-			storeBlock(dst, block, width, stride, storage.Steps())
-		} else {
-			storeBlock(document.Recast[uint16](dst), block, width, stride/2, storage.Steps())
+// store writes an array's elements `stride` bytes apart, as whole numbers or as their filter reads them.
+func store(dst []byte, a array, stride int, filter string, exponent int) {
+	for block := range slices.Chunk(a.values, document.BlockSize) {
+		switch {
+		case filter == meshopt.Exponential:
+			meshopt.PutExponential(dst, block, exponent)
+		case filter == meshopt.Octahedral:
+			meshopt.PutOctahedral(dst, block, a.width)
+		case filter == meshopt.Quaternion && a.storage == scene.Quaternion12:
+			meshopt.PutQuaternions(dst, block, 12)
+		case filter == meshopt.Quaternion:
+			meshopt.PutQuaternions(dst, block, 16)
+		case a.storage.Size() == 1:
+			storeBlock(dst, block, a.width, stride, a.storage.Steps())
+		default:
+			storeBlock(document.Recast[uint16](dst), block, a.width, stride/2, a.storage.Steps())
 		}
-		dst = dst[len(block)/width*stride:]
+		dst = dst[len(block)/a.width*stride:]
 	}
 }
 
@@ -77,14 +91,4 @@ func storeBlock[To uint8 | uint16](dst []To, values []float32, width, stride int
 // stored rounds to the nearest step. The product is exact, so a fused multiply-add gives the same.
 func stored(value, steps float32) int32 {
 	return int32(math.Floor(float64(value)*float64(steps) + 0.5))
-}
-
-// storeAs makes the bounds those of the stored numbers, as glTF wants them.
-func (b *bounds) storeAs(storage scene.Storage) {
-	if storage == scene.Float32 {
-		return
-	}
-	for axis := range b.low {
-		b.low[axis], b.high[axis] = float32(stored(b.low[axis], storage.Steps())), float32(stored(b.high[axis], storage.Steps()))
-	}
 }

@@ -11,17 +11,20 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
+// GeneratorName starts the generator of every file that is written.
 const GeneratorName = "meshferry"
 
 // A writer builds the arrays of a document side by side. Its maps hold the index of all that is written.
 type writer struct {
 	Output
+	Options
 	log *diag.Log
 
 	nodes, meshes, accessors, materials, textures, samplers, images List
-	skins, cameras, lights, animations                              List
+	skins, cameras, lights, animations, variants                    List
 	views                                                           []*plannedView
-	sharedViews                                                     [viewKinds]*plannedView
+	sharedViews                                                     []*plannedView
+	placeholderSize                                                 int // of the buffer that compressed views unpack to
 
 	nodeIndex     map[*scene.Node]int
 	meshIndex     map[*scene.Mesh]int
@@ -32,23 +35,50 @@ type writer struct {
 	skinIndex     map[*scene.Skin]int
 	cameraIndex   map[*scene.Camera]int
 	lightIndex    map[*scene.Light]int
+	variantIndex  map[*scene.Variant]int
+	accessorIndex map[content]int
 	timesIndex    map[Identity[float32]]int
 	geometryText  map[*scene.Geometry][2]int // where in meshes its members stand
 
-	extensions map[string]bool // those used; true if required
+	extensions map[string]bool               // those used; true if required
+	instances  map[*scene.Node][]*scene.Node // by parent
+	twins      map[string][]*scene.Image     // by the bytes of the plain image
+}
+
+// Options say how hard to try for a small file.
+type Options struct {
+	// Share writes arrays with the same content once.
+	Share bool
+	// Compress uses EXT_meshopt_compression, which changes no value that has its storage's precision.
+	Compress bool
+	// Sizes, if set, is filled in.
+	Sizes *Sizes
 }
 
 // Write encodes a scene that has been repaired. The main file comes first.
 func Write(s *scene.Scene, name string, container Container, log *diag.Log) ([]scene.File, error) {
+	return Options{}.Write(s, name, container, log)
+}
+
+// Write is the function of that name, with options.
+func (o Options) Write(s *scene.Scene, name string, container Container, log *diag.Log) ([]scene.File, error) {
 	nodes := s.Nodes()
 	w := &writer{
-		Output: Output{Container: container, Name: name}, log: log,
+		Output: Output{Container: container, Name: name}, Options: o, log: log,
 		nodeIndex:    make(map[*scene.Node]int, len(nodes)),
 		meshIndex:    make(map[*scene.Mesh]int, len(nodes)),
 		geometryText: make(map[*scene.Geometry][2]int, len(nodes)),
-		extensions:   map[string]bool{},
+		extensions:   map[string]bool{}, accessorIndex: map[content]int{}, twins: map[string][]*scene.Image{},
 	}
+	for _, twin := range s.Twins {
+		w.twins[textOf(twin.Plain)] = append(w.twins[textOf(twin.Plain)], twin.Image)
+	}
+	for _, variant := range s.Variants {
+		Once(&w.variantIndex, variant, w.variant)
+	}
+	nodes = w.foldInstances(nodes)
 	meshes := w.number(nodes)
+	w.materialsInOrder(meshes)
 	for i, mesh := range meshes {
 		w.mesh(mesh)
 		log.Progress(float64(i) / float64(len(meshes)))
@@ -59,6 +89,7 @@ func Write(s *scene.Scene, name string, container Container, log *diag.Log) ([]s
 	for _, clip := range s.Clips {
 		w.clip(clip)
 	}
+	w.warnOfTwins(s.Twins)
 	return w.Assemble(w.document(s)...)
 }
 
@@ -68,8 +99,12 @@ func (w *writer) number(nodes []*scene.Node) []*scene.Mesh {
 	accessors := 0
 	for i, node := range nodes {
 		w.nodeIndex[node] = i
-		if node.Mesh != nil {
-			Once(&w.meshIndex, node.Mesh, func(mesh *scene.Mesh) int {
+		mesh := node.Mesh
+		for _, instance := range w.instances[node] {
+			w.nodeIndex[instance], mesh = i, instance.Mesh
+		}
+		if mesh != nil {
+			Once(&w.meshIndex, mesh, func(mesh *scene.Mesh) int {
 				for _, primitive := range mesh.Primitives {
 					accessors += len(primitive.Streams) + 1
 				}
@@ -80,27 +115,6 @@ func (w *writer) number(nodes []*scene.Node) []*scene.Mesh {
 	}
 	w.nodes.Text, w.meshes.Text, w.accessors.Text = make([]byte, 0, 160*len(nodes)), make([]byte, 0, 36*accessors), make([]byte, 0, 112*accessors)
 	return meshes
-}
-
-// Identity tells one slice that is not empty from all others, without looking at its items.
-type Identity[Item any] struct {
-	first *Item
-	count int
-}
-
-func IdentityOf[Item any](items []Item) Identity[Item] { return Identity[Item]{&items[0], len(items)} }
-
-// Once returns the index of an item, and writes it if it is new.
-func Once[Key comparable](index *map[Key]int, item Key, write func(Key) int) int {
-	i, written := (*index)[item]
-	if !written {
-		if *index == nil {
-			*index = map[Key]int{}
-		}
-		i = write(item)
-		(*index)[item] = i
-	}
-	return i
 }
 
 // document returns the JSON in parts, so that the long arrays are copied only once.
@@ -121,8 +135,10 @@ func (w *writer) document(s *scene.Scene) (parts [][]byte) {
 	if s.Copyright != "" {
 		j.String("copyright", s.Copyright)
 	}
+	w.extras(j, s.Name, s.AssetExtras)
 	j.EndObject()
-	w.documentExtensions(j)
+	w.documentExtensions(j, s.Required)
+	w.extras(j, s.Name, s.FileExtras)
 	w.scenes(j, s)
 	for _, array := range arrays {
 		if array.items.count > 0 {
@@ -131,28 +147,30 @@ func (w *writer) document(s *scene.Scene) (parts [][]byte) {
 			j.EndArray()
 		}
 	}
-	if w.Buffer.Size > 0 {
-		j.Array("buffers")
-		j.Object("")
-		w.DescribeBuffer(j)
-		j.EndObject()
-		j.EndArray()
-	}
+	w.buffers(j)
 	j.EndObject()
 	return append(parts, j.Text)
 }
 
-func (w *writer) documentExtensions(j *JSON) {
+func (w *writer) documentExtensions(j *JSON, required []string) {
 	used := slices.Sorted(maps.Keys(w.extensions))
 	j.strings("extensionsUsed", used)
-	j.strings("extensionsRequired", slices.DeleteFunc(used, func(name string) bool { return !w.extensions[name] }))
+	j.strings("extensionsRequired", slices.DeleteFunc(used, func(name string) bool { return !w.extensions[name] && !slices.Contains(required, name) }))
+	if w.lights.count+w.variants.count == 0 {
+		return
+	}
+	j.Object("extensions")
 	if w.lights.count > 0 {
-		j.Object("extensions")
 		j.Object(document.ExtensionLights)
 		j.List("lights", &w.lights)
 		j.EndObject()
+	}
+	if w.variants.count > 0 {
+		j.Object(document.ExtensionVariants)
+		j.List("variants", &w.variants)
 		j.EndObject()
 	}
+	j.EndObject()
 }
 
 func (w *writer) scenes(j *JSON, s *scene.Scene) {
@@ -172,11 +190,18 @@ func (w *writer) scenes(j *JSON, s *scene.Scene) {
 	j.EndArray()
 }
 
-// openExtension starts an "extensions" member that holds one optional extension.
+// openExtension starts an "extensions" member that holds one extension.
 func (w *writer) openExtension(j *JSON, name string) {
-	w.extensions[name] = false
 	j.Object("extensions")
-	j.Object(name)
+	j.Object(w.use(name))
+}
+
+// use lists an extension, and returns its name.
+func (w *writer) use(name string) string {
+	if !w.extensions[name] {
+		w.extensions[name] = false
+	}
+	return name
 }
 
 func closeExtension(j *JSON) {
