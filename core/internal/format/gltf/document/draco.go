@@ -115,6 +115,9 @@ func (d *dracoDecoder) fill(accessor Ref, array Accessor) Ref {
 // viewOf gives the first array of a stream the view that the stream leaves free.
 func (d *dracoDecoder) viewOf(s *dracoStream, data []byte, stride int) Ref {
 	view := View{Span: Span{ByteLength: Whole(len(data))}, ByteStride: Whole(stride), Decoded: data}
+	if data == nil { // a stream of no points
+		view.Decoded = []byte{}
+	}
 	if len(s.arrays) == 0 {
 		d.BufferViews[s.view.Index()] = view
 		return s.view

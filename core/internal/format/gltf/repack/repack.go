@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/meshferry/meshferry/core/internal/base/version"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/write"
@@ -145,9 +146,9 @@ func (p *repacker) rewrite() []byte {
 func sign(header rawObject) {
 	generator := document.MemberOr(header, "generator", "")
 	if generator == "" {
-		generator = write.GeneratorName
+		generator = version.Generator
 	} else if !strings.HasPrefix(generator, write.GeneratorName) {
-		generator = write.GeneratorName + ", repacked from " + generator
+		generator = version.Generator + ", repacked from " + generator
 	}
 	header.set("generator", generator)
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/meshferry/meshferry/core/internal/base/version"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -131,7 +132,7 @@ func (w *writer) document(s *scene.Scene) (parts [][]byte) {
 	j.Object("")
 	j.Object("asset")
 	j.String("version", "2.0")
-	j.String("generator", GeneratorName)
+	j.String("generator", version.Generator)
 	if s.Copyright != "" {
 		j.String("copyright", s.Copyright)
 	}

@@ -1,0 +1,164 @@
+package optimize
+
+import (
+	"math"
+	"slices"
+
+	"github.com/meshferry/meshferry/core/internal/codec/meshopt"
+	"github.com/meshferry/meshferry/core/internal/scene"
+)
+
+const (
+	// UVs have this many steps across a texture. Those that span many textures get fewer, down to the least.
+	uvSteps      = 4096
+	leastUVSteps = 512
+	// The step of a morph's change to a normal or tangent.
+	directionStep = 1.0 / 64
+)
+
+// snap rounds values to multiples of a power of two.
+func snap(values []float32, step float64) {
+	for block := range slices.Chunk(values, blockSize) {
+		snapBlock(block, step)
+	}
+}
+
+//go:noinline
+func snapBlock(values []float32, step float64) {
+	perStep := 1 / step
+	for i, value := range values {
+		if snapped := math.Floor(float64(value)*perStep+0.5) * step; math.Abs(snapped) <= math.MaxFloat32 {
+			values[i] = float32(snapped)
+		}
+	}
+}
+
+// snapPositions returns the square of the farthest that one moved.
+func snapPositions(positions []float32, step float64) (squared float64) {
+	var before [blockSize]float32
+	moved := before[:copy(before[:], positions)]
+	snapBlock(positions, step)
+	for at := 0; at+3 <= len(moved); at += 3 {
+		x, y, z := float64(positions[at]-moved[at]), float64(positions[at+1]-moved[at+1]), float64(positions[at+2]-moved[at+2])
+		if distance := x*x + y*y + z*z; distance > squared {
+			squared = distance
+		}
+	}
+	return squared
+}
+
+// quantizeShape rounds what only glTF's extensions can store in less, and returns the error in metres.
+func quantizeShape(u *use, positionStep float64) float64 {
+	squared, uvSet := 0.0, 0
+	for i := range u.Streams {
+		switch stream := &u.Streams[i]; stream.Semantic {
+		case scene.Position:
+			for block := range slices.Chunk(stream.Values, blockSize) {
+				squared = max(squared, snapPositions(block, positionStep))
+			}
+		case scene.Normal, scene.Tangent:
+			stream.Storage = scene.Octahedral
+			for block := range slices.Chunk(stream.Values, blockSize) {
+				meshopt.SnapOctahedral(block, stream.Width)
+			}
+		case scene.TexCoord:
+			snap(stream.Values, uvStep(u, uvSet))
+			uvSet++
+		}
+	}
+	for _, target := range u.Targets {
+		snap(target.Positions, positionStep)
+		snap(target.Normals, directionStep)
+		snap(target.Tangents, directionStep)
+	}
+	return math.Sqrt(squared) * u.scale
+}
+
+// uvStep is infinite in effect for a set that nothing reads, and that only holds the place of a later one.
+func uvStep(u *use, set int) float64 {
+	tiling := 0.0
+	for m := range u.materials {
+		for _, texture := range m.AllTextures() {
+			if t := texture.Transform; texture.UVSet == set && t != nil {
+				tiling = max(tiling, math.Abs(t.Scale[0]), math.Abs(t.Scale[1]), 1e-30)
+			} else if texture.UVSet == set {
+				tiling = max(tiling, 1)
+			}
+		}
+	}
+	if tiling == 0 {
+		return meshopt.PowerOfTwo(meshopt.MaxExponent)
+	}
+	uvs, span := u.Values(scene.TexCoord, set), 0.0
+	for axis := range 2 {
+		low, high := rangeOf(uvs[axis:], 2)
+		span = max(span, (high-low)*tiling)
+	}
+	return powerOfTwoBelow(min(max(span, 1)/uvSteps, 1.0/leastUVSteps) / tiling)
+}
+
+// quantizeColorsAndWeights gives them 8 bits, which glTF allows without an extension.
+func quantizeColorsAndWeights(g *scene.Geometry) {
+	var joints, weights [][]float32
+	for i := range g.Streams {
+		switch stream := &g.Streams[i]; stream.Semantic {
+		case scene.Color:
+			stream.Storage = scene.Unorm8
+			for block := range slices.Chunk(stream.Values, blockSize) {
+				snapToBytes(block)
+			}
+		case scene.Joints:
+			joints = append(joints, stream.Values)
+		case scene.Weights:
+			stream.Storage, weights = scene.Unorm8, append(weights, stream.Values)
+		}
+	}
+	if len(weights) == 0 {
+		return
+	}
+	most, influences := 0, make([]influence, 0, 4*len(weights))
+	for at := 0; at < len(weights[0]); at += 4 {
+		most = max(most, quantizeInfluences(joints, weights, at, influences))
+	}
+	keepSets(g, scene.Joints, (most+3)/4)
+	keepSets(g, scene.Weights, (most+3)/4)
+}
+
+//go:noinline
+func snapToBytes(values []float32) {
+	for i, value := range values {
+		values[i] = float32(math.Floor(float64(value)*math.MaxUint8+0.5)) / math.MaxUint8
+	}
+}
+
+type influence struct{ joint, weight float32 }
+
+// quantizeInfluences puts a vertex's strongest joints first, and counts those that keep a weight. Rounding the
+// running sum makes the steps add up to exactly 1, and leaves each weight within a step of what it was.
+func quantizeInfluences(joints, weights [][]float32, at int, sorted []influence) (count int) {
+	for set := range weights {
+		for i := at; i < at+4; i++ {
+			if next := (influence{joints[set][i], weights[set][i]}); next.weight > 0 {
+				sorted = append(sorted, next)
+				for k := len(sorted) - 1; k > 0 && sorted[k-1].weight < next.weight; k-- {
+					sorted[k], sorted[k-1] = sorted[k-1], next
+				}
+			}
+			joints[set][i], weights[set][i] = 0, 0
+		}
+	}
+	sum, given := 0.0, 0.0
+	for i, next := range sorted {
+		sum += float64(next.weight)
+		reached := math.Floor(float64(sum*math.MaxUint8) + 0.5)
+		if i == len(sorted)-1 {
+			reached = math.MaxUint8
+		}
+		if reached > given {
+			joints[count/4][at+count%4], weights[count/4][at+count%4] = next.joint, float32(reached-given)/math.MaxUint8
+			given = reached
+			count++
+		}
+	}
+	return count
+}
