@@ -20,6 +20,17 @@ func decodeWebP(r io.Reader) (image.Image, error) {
 		stretch(planes.Cb, 128, 128, 224)
 		stretch(planes.Cr, 128, 128, 224)
 	}
+	if withAlpha, ok := decoded.(*image.NYCbCrA); ok {
+		// Drawing the whole would lose the colour of transparent pixels.
+		pixels := toNRGBA(planes)
+		for y := range pixels.Rect.Dy() {
+			row := Row(pixels, y)
+			for x, alpha := range withAlpha.A[y*withAlpha.AStride:][:pixels.Rect.Dx()] {
+				row[4*x+3] = alpha
+			}
+		}
+		return pixels, err
+	}
 	return decoded, err
 }
 
