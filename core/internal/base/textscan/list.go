@@ -56,7 +56,25 @@ func skipSpace(text []byte, at int) int {
 
 //go:noinline
 func fillFloats[T float32 | float64](values []T, text []byte, at int) (count, end int) {
-	for at = skipSpace(text, at); count < len(values) && at < len(text); count++ {
+	for ; count < len(values); count++ {
+		// Up to seven digits, eight decimals and one space need no call, and no branch that depends on their shape.
+		if at+3*8 <= len(text) {
+			negative := flag(text[at] == '-')
+			word := wordAt(text, at+negative)
+			digits := countDigits(word) & 7
+			whole, end := digitsValue(word, digits), at+negative+digits
+			end += flag(text[end] == '.')
+			word = wordAt(text, end)
+			decimals := countDigits(word)
+			if end += decimals; digits > 0 && text[end] <= ' ' {
+				values[count] = T(float64(1-2*negative) * float64(whole*wholePowersOfTen[decimals]+digitsValue(word, decimals)) / powersOfTen[decimals])
+				at = end + 1
+				continue
+			}
+		}
+		if at = skipSpace(text, at); at == len(text) {
+			break
+		}
 		value, after := FloatWithMark(text, at, '.')
 		if after < len(text) && text[after] > ' ' {
 			if value, after = commaFloat(text, at, value, after); after == at {
@@ -64,9 +82,9 @@ func fillFloats[T float32 | float64](values []T, text []byte, at int) (count, en
 			}
 		}
 		values[count] = T(value)
-		at = skipSpace(text, min(after+1, len(text)))
+		at = min(after+1, len(text))
 	}
-	return count, at
+	return count, skipSpace(text, at)
 }
 
 // commaFloat settles a number that no white space follows. It returns `start` as the end if it is none.

@@ -3,6 +3,8 @@ package textscan
 import (
 	"bytes"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,4 +78,41 @@ func BenchmarkAppendInts(b *testing.B) {
 	for b.Loop() {
 		AppendInts(values, text)
 	}
+}
+
+func decimalList(count int) []byte {
+	random := rand.New(rand.NewPCG(1, 2))
+	var text []byte
+	for range count {
+		text = append(strconv.AppendFloat(text, random.NormFloat64()*float64(int(1)<<random.IntN(28))/64, 'f', random.IntN(10), 64), ' ')
+	}
+	return text
+}
+
+func TestListsRoundAsStrconvDoes(t *testing.T) {
+	text := decimalList(20_000)
+	values, _ := AppendFloats[float64](nil, text)
+	for i, word := range strings.Fields(string(text)) {
+		if want, _ := strconv.ParseFloat(word, 64); len(word) <= 16 && math.Float64bits(values[i]) != math.Float64bits(want) {
+			t.Fatalf("%s was read as %v", word, values[i])
+		}
+	}
+}
+
+func BenchmarkAppendFloats(b *testing.B) {
+	text, values := decimalList(100_000), make([]float32, 0, 100_000)
+	b.Run("as a list", func(b *testing.B) {
+		b.SetBytes(int64(len(text)))
+		for b.Loop() {
+			AppendFloats(values, text)
+		}
+	})
+	b.Run("one by one", func(b *testing.B) {
+		b.SetBytes(int64(len(text)))
+		for b.Loop() {
+			for at := 0; at < len(text); at++ {
+				_, at = Float(text, at)
+			}
+		}
+	})
 }

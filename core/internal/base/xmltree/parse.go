@@ -161,8 +161,9 @@ func (p *parser) addTag(f *form, start, firstValue int) error {
 			if len(p.elements) >= maxElements {
 				return diag.OverLimit("it has more than the limit of %d elements", maxElements)
 			}
-			// Memory is never returned in WebAssembly, and append's smaller steps would leave much behind.
-			p.elements, p.values = slices.Grow(p.elements, len(p.elements)+16), slices.Grow(p.values, len(p.values)+32)
+			// In WebAssembly, memory is dear to touch and never returned, and append's small steps would leave much behind.
+			more := min(3*len(p.elements), maxElements/8) + 16
+			p.elements, p.values = slices.Grow(p.elements, more), slices.Grow(p.values, 2*more)
 		}
 		if p.open >= 0 {
 			p.elements[p.open].end = -1 // It has a child.

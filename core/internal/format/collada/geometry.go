@@ -66,7 +66,7 @@ type meshReader struct {
 	*shape
 	mesh, vertices element
 	positions      []float32
-	streams        map[column]scene.Stream
+	streams        map[[2]int32]*scene.Stream // by source and semantic
 	batches        []*batch
 	batchOf        map[string]*batch
 }
@@ -75,7 +75,7 @@ type meshReader struct {
 func (r *reader) readGeometry(geometry element) (*shape, []float32) {
 	r.read[geometry], r.floats.used, r.wholes.used = true, 0, 0
 	s := &shape{name: nameOf(geometry), doubleSided: isTrue(extra(geometry, "double_sided"))}
-	m := meshReader{reader: r, shape: s, mesh: geometry.Child("mesh"), streams: map[column]scene.Stream{}, batchOf: map[string]*batch{}}
+	m := meshReader{reader: r, shape: s, mesh: geometry.Child("mesh"), streams: map[[2]int32]*scene.Stream{}, batchOf: map[string]*batch{}}
 	switch spline := geometry.Child("spline"); {
 	case spline.Exists():
 		s.parts = r.readSpline(spline)
@@ -223,11 +223,11 @@ func (b *batch) groupFor(symbol string) int32 {
 }
 
 func (m *meshReader) stream(c column) scene.Stream {
-	c.set, c.offset = 0, 0
-	stream, known := m.streams[c]
-	if known {
-		return stream
+	key := [2]int32{c.Number(), int32(c.semantic)}
+	if known := m.streams[key]; known != nil {
+		return *known
 	}
+	var stream scene.Stream
 	switch c.semantic {
 	case scene.Color:
 		stream = plain.Colors(m.vectors(c.source, 4, plain.Unset), 0)
@@ -238,7 +238,7 @@ func (m *meshReader) stream(c column) scene.Stream {
 	default:
 		stream = scene.Stream{Semantic: c.semantic, Width: 3, Values: m.vectors(c.source, 3, 0)}
 	}
-	m.streams[c] = stream
+	m.streams[key] = &stream
 	return stream
 }
 
