@@ -10,14 +10,14 @@ import (
 
 // Capacity says what the layout of that name can hold.
 func Capacity(layoutName string) flatten.Capacity {
-	capacity := flatten.Capacity{Noun: "A .mesh file", Instead: map[flatten.Features]flatten.Loss{flatten.Normals: {
+	capacity := flatten.Capacity{Holds: flatten.Paint, Noun: "A .mesh file", Instead: map[flatten.Features]flatten.Loss{flatten.Normals: {
 		Code:     "mesh-drops-normals",
 		Sentence: "%v cannot hold the normals of {}. Use %v if your engine reads that one.",
 		Noun:     "This .mesh layout",
 		Remedy:   diag.Flag("meshLayout", "normals"),
 	}}}
 	if l := layoutNamed(layoutName); l != nil && l.hasNormals() {
-		capacity.Holds = flatten.Normals
+		capacity.Holds |= flatten.Normals
 	}
 	return capacity
 }

@@ -1,24 +1,9 @@
 package enginemesh
 
 import (
-	"slices"
-
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
-
-// cornersOf returns a geometry with one vertex for each of the indices.
-func cornersOf(g *scene.Geometry, indices []uint32) *scene.Geometry {
-	corners := &scene.Geometry{Streams: slices.Clone(g.Streams)}
-	for i, stream := range g.Streams {
-		values := make([]float32, 0, stream.Width*len(indices))
-		for _, index := range indices {
-			values = append(values, stream.Values[int(index)*stream.Width:][:stream.Width]...)
-		}
-		corners.Streams[i].Values = values
-	}
-	return corners
-}
 
 // fillNormals gives corners without a normal that of their triangle, as a glTF viewer would.
 func fillNormals(corners *scene.Geometry) {

@@ -7,7 +7,14 @@ import (
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/pass/flatten"
 	"github.com/meshferry/meshferry/core/internal/scene"
+)
+
+// File systems allow 255 bytes. These leave room for what follows: a label, and then numbers and an extension.
+const (
+	longestStem = 224
+	longestFile = 238
 )
 
 // A namer names the files so that each mesh leads to its image, which the format cannot refer to. The meshes
@@ -33,7 +40,7 @@ func (n *namer) meshFile(p *piece, part int) string {
 	if isFirst {
 		return n.files.Claim(stem, ".mesh")
 	}
-	stem += "." + field(p.label)
+	stem = flatten.Cut(stem+"."+field(p.label), longestFile)
 	if part > 0 {
 		stem += fmt.Sprintf("-%d", part+1)
 	}
@@ -53,7 +60,7 @@ func (n *namer) stem(image *scene.Image) string {
 	default:
 		stem = n.name + "_" + field(cmp.Or(image.Name, "image"))
 	}
-	stem = n.stems.Claim(stem, "")
+	stem = n.stems.Claim(flatten.Cut(stem, longestStem), "")
 	n.stemOf[image] = stem
 	if image != nil {
 		n.images = append(n.images, scene.File{Name: stem + imageExtension(image.MIME), Data: image.Data})

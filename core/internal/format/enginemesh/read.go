@@ -7,7 +7,6 @@ import (
 	"math"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/build/plain"
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -34,7 +33,7 @@ func Read(files *fileset.Set, file string, log *diag.Log) (*scene.Scene, error) 
 		return nil, err
 	}
 	stored, _, _ := bytes.Cut(data[magicSize:][:l.nameSize], []byte{0})
-	name := cmp.Or(strings.ToValidUTF8(string(stored), ""), fileset.Stem(file))
+	name := cmp.Or(string(stored), fileset.Stem(file))
 	primitive := &scene.Primitive{Geometry: g}
 	if image, found := imageBeside(files, file); found && g.Sets(scene.TexCoord) > 0 {
 		log.Guess("texture-by-name", "texture", "baseColor="+path.Base(image),

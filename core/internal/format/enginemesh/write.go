@@ -93,7 +93,7 @@ func (l *layout) encodePiece(p *piece, name string, whole *scene.Geometry, log *
 	}
 	var contents [][]byte
 	for indices := range slices.Chunk(whole.Indices, maxIndices) {
-		g := cornersOf(whole, indices)
+		g := flatten.Gather(whole, indices)
 		fillNormals(g)
 		mesh.Weld(g)
 		contents = append(contents, l.encode(name, g))

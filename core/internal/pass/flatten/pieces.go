@@ -27,7 +27,7 @@ func Pieces(s *scene.Scene, modes ...scene.Mode) []*Piece {
 	}
 	var pieces []*Piece
 	known := map[key]*Piece{}
-	for _, node := range scene.Descendants(s.Roots) {
+	for _, node := range Shown(s) {
 		for _, primitive := range primitivesOf(node) {
 			if !slices.Contains(modes, primitive.Mode) || primitive.IndexCount() < primitive.Mode.Corners() {
 				continue
@@ -41,6 +41,40 @@ func Pieces(s *scene.Scene, modes ...scene.Mode) []*Piece {
 		}
 	}
 	return pieces
+}
+
+// Shown lists the nodes of the default scene that are not hidden, parents first.
+func Shown(s *scene.Scene) []*scene.Node {
+	hidden := map[*scene.Node]bool{}
+	return slices.DeleteFunc(scene.Descendants(s.Roots), func(node *scene.Node) bool {
+		if !node.Hidden && !hidden[node] {
+			return false
+		}
+		for _, child := range node.Children {
+			hidden[child] = true
+		}
+		return true
+	})
+}
+
+// AnyHas tells whether some geometry of the pieces has a stream of a semantic.
+func AnyHas(pieces []*Piece, semantic scene.Semantic) bool {
+	return slices.ContainsFunc(pieces, func(p *Piece) bool {
+		return slices.ContainsFunc(p.Geometries, func(g *scene.Geometry) bool { return g.Sets(semantic) > 0 })
+	})
+}
+
+// Gather returns a geometry with one vertex for each of the indices.
+func Gather(g *scene.Geometry, indices []uint32) *scene.Geometry {
+	corners := &scene.Geometry{Mode: g.Mode, Streams: slices.Clone(g.Streams)}
+	for i, stream := range g.Streams {
+		values := make([]float32, 0, stream.Width*len(indices))
+		for _, index := range indices {
+			values = append(values, stream.Values[int(index)*stream.Width:][:stream.Width]...)
+		}
+		corners.Streams[i].Values = values
+	}
+	return corners
 }
 
 // Name is the node's, or else its mesh's.

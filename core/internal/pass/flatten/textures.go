@@ -2,6 +2,7 @@ package flatten
 
 import (
 	"image"
+	"math"
 	"slices"
 	"strings"
 
@@ -23,27 +24,42 @@ func (l TextureLayout) Holds(mime string) bool { return slices.Contains(l.Types,
 
 // The channels of a pixel that glTF packs maps into.
 const (
+	occlusionChannel = 0
 	roughnessChannel = 1
 	metallicChannel  = 2
 	opacityChannel   = 3
 )
 
 // LayOutTextures takes the baked textures of a scene, which are packed as in glTF, to a format's layout.
-// Programs disagree on whether a factor scales a map or yields to it, so a separate map has its factor baked in.
+// Programs disagree on whether a factor scales a map or yields to it, so a separate map has its factor baked in,
+// and a cut-out its threshold.
 func LayOutTextures(s *scene.Scene, layout TextureLayout) error {
 	if !layout.Separate {
 		return nil
 	}
 	u := unpacker{made: map[extract]grey{}}
-	for _, m := range s.Materials() {
+	done := map[*scene.Material]bool{nil: true}
+	for _, primitive := range s.Primitives() {
+		m := primitive.Material
+		if done[m] {
+			continue
+		}
+		done[m] = true
 		if packed := m.Textures[scene.MetallicRoughnessSlot]; packed != nil {
-			m.Textures[scene.RoughnessSlot] = u.unpack(packed, roughnessChannel, &m.Roughness)
-			m.Textures[scene.MetallicSlot] = u.unpack(packed, metallicChannel, &m.Metallic)
+			if occlusion := m.Textures[scene.OcclusionSlot]; occlusion != nil && occlusion.Image == packed.Image {
+				m.Textures[scene.OcclusionSlot] = u.unpack(occlusion, occlusionChannel, new(1.0), 0)
+			}
+			m.Textures[scene.RoughnessSlot] = u.unpack(packed, roughnessChannel, &m.Roughness, 0)
+			m.Textures[scene.MetallicSlot] = u.unpack(packed, metallicChannel, &m.Metallic, 0)
 			m.Textures[scene.MetallicRoughnessSlot] = nil
 		}
 		base := m.Textures[scene.BaseColorSlot]
 		if base != nil && base.Image.MIME != raster.JPEG && (m.Alpha == scene.AlphaMask || m.Alpha == scene.AlphaBlend) {
-			m.Textures[scene.OpacitySlot] = u.unpack(base, opacityChannel, &m.BaseColor[3])
+			cutoff := 0.0
+			if m.Alpha == scene.AlphaMask {
+				cutoff = max(m.AlphaCutoff, math.SmallestNonzeroFloat32)
+			}
+			m.Textures[scene.OpacitySlot] = u.unpack(base, opacityChannel, &m.BaseColor[3], cutoff)
 		}
 	}
 	return u.err
@@ -54,6 +70,7 @@ type extract struct {
 	from    *scene.Image
 	channel int
 	factor  float64
+	cutoff  float64 // unless it is 0, the result is black below it and otherwise white
 }
 
 // A grey is an image and the factor that goes with it. A channel that is the same everywhere is only a factor.
@@ -70,11 +87,11 @@ type unpacker struct {
 	err    error
 }
 
-func (u *unpacker) unpack(packed *scene.Texture, channel int, factor *float64) *scene.Texture {
+func (u *unpacker) unpack(packed *scene.Texture, channel int, factor *float64, cutoff float64) *scene.Texture {
 	if *factor == 0 || u.err != nil {
 		return nil
 	}
-	e := extract{packed.Image, channel, *factor}
+	e := extract{packed.Image, channel, *factor, cutoff}
 	made, known := u.made[e]
 	if !known {
 		made = u.extract(e)
@@ -100,6 +117,11 @@ func (u *unpacker) extract(e extract) grey {
 	var scaled [256]byte
 	for value := range scaled {
 		scaled[value] = byte(min(float64(float64(value)*e.factor)+0.5, 255))
+		if e.cutoff > 0 {
+			if scaled[value] = 255; float64(value)*e.factor < 255*e.cutoff {
+				scaled[value] = 0
+			}
+		}
 	}
 	pixels, first, varies := image.NewNRGBA(u.pixels.Rect), u.pixels.Pix[e.channel], false
 	for y := range pixels.Rect.Dy() {
@@ -108,7 +130,7 @@ func (u *unpacker) extract(e extract) grey {
 	if !varies {
 		return grey{factor: e.factor * float64(first) / 255}
 	}
-	suffix := [...]string{roughnessChannel: "_roughness", metallicChannel: "_metallic", opacityChannel: "_opacity"}[e.channel]
+	suffix := [...]string{occlusionChannel: "_occlusion", roughnessChannel: "_roughness", metallicChannel: "_metallic", opacityChannel: "_opacity"}[e.channel]
 	name := strings.TrimSuffix(e.from.Name, "_metallicRoughness") + suffix
 	return grey{&scene.Image{Name: name, Data: raster.EncodePNG(pixels), MIME: raster.PNG}, 1}
 }
