@@ -75,3 +75,24 @@ func Alike(a, b vmath.Mat4) bool {
 	scale := max(a.Column(0).Length(), a.Column(1).Length(), a.Column(2).Length())
 	return a.Near(b, 1e-4*max(scale, 0.1*a.Column(3).Length()))
 }
+
+// Span returns some joints and the nodes on the ways between them, without the one above them all unless it is a joint.
+func Span(joints []*scene.Node, parents map[*scene.Node]*scene.Node) []*scene.Node {
+	// The line runs from the first joint up to the scene. Every other way ends where it meets what is known.
+	var line []*scene.Node
+	heights := map[*scene.Node]int{}
+	for node := joints[0]; node != nil; node = parents[node] {
+		heights[node], line = len(line), append(line, node)
+	}
+	heights[nil] = len(line)
+	span, top := slices.Clone(joints), 0
+	for _, node := range joints {
+		height, known := heights[node]
+		for ; !known; height, known = heights[node] {
+			heights[node], span = 0, append(span, node)
+			node = parents[node]
+		}
+		top = max(top, height)
+	}
+	return append(span, line[:top]...)
+}
