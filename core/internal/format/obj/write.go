@@ -3,7 +3,6 @@ package obj
 import (
 	"bytes"
 	"math"
-	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/base/decimal"
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
@@ -20,7 +19,7 @@ var Capacity = flatten.Capacity{
 }
 
 const (
-	signatureLine = "# " + flatten.Signature + "\n"
+	signatureLine = "# " + flatten.Stamp + "\n"
 	// The head of a file lists its further files, so that a later run may replace them.
 	companionMark = "# with "
 
@@ -28,22 +27,14 @@ const (
 )
 
 // IsOwn tells from the start of a file whether meshferry wrote it.
-func IsOwn(head []byte) bool { return bytes.HasPrefix(head, []byte(signatureLine)) }
+func IsOwn(head []byte) bool { return bytes.HasPrefix(head, []byte("# "+flatten.Signature)) }
 
 // OwnFiles names an OBJ file, which has the first of the names, its library and its images, if meshferry wrote it.
 func OwnFiles(main []byte, names []string) []string {
 	if !IsOwn(main) {
 		return nil
 	}
-	own := []string{names[0]}
-	for line := range bytes.Lines(main[len(signatureLine):]) {
-		name, found := bytes.CutPrefix(line, []byte(companionMark))
-		if !found {
-			break
-		}
-		own = append(own, strings.TrimSpace(string(name)))
-	}
-	return own
+	return append(flatten.Companions(main, 1, companionMark), names[0])
 }
 
 type writer struct {

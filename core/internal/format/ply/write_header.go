@@ -9,27 +9,19 @@ import (
 )
 
 const (
-	ownStart    = "ply\nformat binary_little_endian 1.0\ncomment " + flatten.Signature + "\n"
+	ownStart    = "ply\nformat binary_little_endian 1.0\ncomment "
 	textureMark = "comment TextureFile "
 )
 
 // IsOwn tells from the start of a file whether meshferry wrote it.
-func IsOwn(head []byte) bool { return bytes.HasPrefix(head, []byte(ownStart)) }
+func IsOwn(head []byte) bool { return bytes.HasPrefix(head, []byte(ownStart+flatten.Signature)) }
 
 // OwnFiles names a PLY file, which has the first of the names, and its images, if meshferry wrote it.
 func OwnFiles(main []byte, names []string) []string {
 	if !IsOwn(main) {
 		return nil
 	}
-	own := []string{names[0]}
-	for line := range bytes.Lines(main[len(ownStart):]) {
-		name, found := bytes.CutPrefix(line, []byte(textureMark))
-		if !found {
-			break
-		}
-		own = append(own, strings.TrimSpace(string(name)))
-	}
-	return own
+	return append(flatten.Companions(main, 3, textureMark), names[0])
 }
 
 // A rowLayout says which properties the rows of a file have.
@@ -40,7 +32,7 @@ type rowLayout struct {
 }
 
 func (w *writer) header(copyright string) []byte {
-	text := []byte(ownStart)
+	text := []byte(ownStart + flatten.Stamp + "\n")
 	line := func(wanted bool, start string, words ...string) {
 		for _, word := range words {
 			if wanted {

@@ -27,7 +27,7 @@ const (
 func IsOwn(head []byte) bool { return bytes.HasPrefix(head, []byte(flatten.Signature)) }
 
 func (s Space) title() string {
-	title := flatten.Signature
+	title := flatten.Stamp
 	if s.Millimetres {
 		title += inMillimetres
 	}

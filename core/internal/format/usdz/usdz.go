@@ -24,14 +24,14 @@ var Capacity = flatten.Capacity{
 }
 
 const (
-	layerStart = "#usda 1.0\n(\n\tdoc = \"" + flatten.Signature + "\"\n"
+	layerStart = "#usda 1.0\n(\n\tdoc = \""
 	layerName  = "model.usda"
 	alignment  = 64
 )
 
 // IsOwn tells from the start of a file whether meshferry wrote it.
 func IsOwn(head []byte) bool {
-	return bytes.HasPrefix(head, []byte("PK")) && bytes.HasPrefix(head[min(len(head), alignment):], []byte(layerStart))
+	return bytes.HasPrefix(head, []byte("PK")) && bytes.HasPrefix(head[min(len(head), alignment):], []byte(layerStart+flatten.Signature))
 }
 
 type writer struct {
@@ -86,7 +86,7 @@ func Write(s *scene.Scene, name string, log *diag.Log) ([]scene.File, error) {
 }
 
 func (w *writer) head(s *scene.Scene) {
-	w.put(layerStart, "\tdefaultPrim = \"", rootName, "\"\n\tmetersPerUnit = 1\n\tupAxis = \"Y\"\n")
+	w.put(layerStart, flatten.Stamp, "\"\n\tdefaultPrim = \"", rootName, "\"\n\tmetersPerUnit = 1\n\tupAxis = \"Y\"\n")
 	if s.Copyright != "" {
 		w.put("\tcustomLayerData = {\n\t\tstring copyright = ", quoted(s.Copyright), "\n\t}\n")
 	}

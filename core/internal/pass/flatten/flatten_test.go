@@ -70,7 +70,7 @@ func TestSeparateMapsHaveTheirFactorsBakedIn(t *testing.T) {
 	m.Roughness, m.Metallic, m.Alpha = 0.5, 0.5, scene.AlphaBlend
 	m.Textures[scene.MetallicRoughnessSlot] = textureOf("hull_metallicRoughness", 0, 200, 51, 255, 0, 100, 51, 255)
 	m.Textures[scene.BaseColorSlot] = textureOf("hull", 9, 9, 9, 255, 9, 9, 9, 30)
-	if err := LayOutTextures(sceneOf(plain.Node("a", triangle(m))), TextureLayout{Separate: true}); err != nil {
+	if _, err := LayOutTextures(sceneOf(plain.Node("a", triangle(m))), TextureLayout{Separate: true}); err != nil {
 		t.Fatal(err)
 	}
 	testkit.Equal(t, m.Textures[scene.RoughnessSlot].Image.Name, "hull_roughness")

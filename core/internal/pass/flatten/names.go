@@ -1,19 +1,38 @@
 package flatten
 
 import (
+	"bytes"
 	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/meshferry/meshferry/core/internal/base/version"
 	"github.com/meshferry/meshferry/core/internal/codec/raster"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
-// Signature is how a written file says who made it. The overwrite guard and the readers go by it, so it never changes.
-const Signature = "Written by meshferry"
+const (
+	// Stamp is how a written file says who made it.
+	Stamp = "Written by " + version.Generator
+	// Signature starts the stamp of every release. The overwrite guard and the readers go by it.
+	Signature = "Written by meshferry "
+)
+
+// Companions lists the names on the lines that follow a file's first few and start with a mark.
+func Companions(main []byte, skipped int, mark string) (names []string) {
+	for line := range bytes.Lines(main) {
+		name, found := bytes.CutPrefix(line, []byte(mark))
+		if skipped--; found {
+			names = append(names, string(bytes.TrimSpace(name)))
+		} else if skipped < 0 {
+			break
+		}
+	}
+	return names
+}
 
 // Names hands out names that are legal in a format and differ from one another.
 type Names struct {

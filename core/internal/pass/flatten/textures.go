@@ -33,18 +33,23 @@ const (
 // LayOutTextures takes the baked textures of a scene, which are packed as in glTF, to a format's layout.
 // Programs disagree on whether a factor scales a map or yields to it, so a separate map has its factor baked in,
 // and a cut-out its threshold.
-func LayOutTextures(s *scene.Scene, layout TextureLayout) error {
+func LayOutTextures(s *scene.Scene, layout TextureLayout) (undo func(), err error) {
+	before := map[*scene.Material]scene.Material{}
+	undo = func() {
+		for m, was := range before {
+			*m = was
+		}
+	}
 	if !layout.Separate {
-		return nil
+		return undo, nil
 	}
 	u := unpacker{made: map[extract]grey{}}
-	done := map[*scene.Material]bool{nil: true}
 	for _, primitive := range s.Primitives() {
 		m := primitive.Material
-		if done[m] {
+		if _, done := before[m]; done || m == nil {
 			continue
 		}
-		done[m] = true
+		before[m] = *m
 		if packed := m.Textures[scene.MetallicRoughnessSlot]; packed != nil {
 			if occlusion := m.Textures[scene.OcclusionSlot]; occlusion != nil && occlusion.Image == packed.Image {
 				m.Textures[scene.OcclusionSlot] = u.unpack(occlusion, occlusionChannel, new(1.0), 0)
@@ -62,7 +67,7 @@ func LayOutTextures(s *scene.Scene, layout TextureLayout) error {
 			m.Textures[scene.OpacitySlot] = u.unpack(base, opacityChannel, &m.BaseColor[3], cutoff)
 		}
 	}
-	return u.err
+	return undo, u.err
 }
 
 // An extract is one channel of an image, times a factor.

@@ -35,10 +35,10 @@ type array []byte
 
 // leaf writes a record without children. A value is a string, an int (32 bits), an int64, a float64, a bool,
 // bytes or an array.
-func (e *encoder) leaf(name string, values ...any) { e.end(e.begin(name, values)) }
+func (e *encoder) leaf(name string, values ...any) { e.end(e.open(name, values...)) }
 
-// begin starts a record, and returns its place. The children of one that has any follow, and then close.
-func (e *encoder) begin(name string, values []any) int {
+// open starts a record, and returns its place. The children of one that has any follow, and then close.
+func (e *encoder) open(name string, values ...any) int {
 	start := len(e.data)
 	e.room(recordHead + len(name))
 	e.data = append(append(e.data, make([]byte, recordHead-1)...), byte(len(name)))
@@ -50,8 +50,6 @@ func (e *encoder) begin(name string, values []any) int {
 	le.PutUint32(e.data[start+8:], uint32(len(e.data)-start-recordHead-len(name)))
 	return start
 }
-
-func (e *encoder) open(name string, values ...any) int { return e.begin(name, values) }
 
 func (e *encoder) close(start int) {
 	e.data = append(e.data, make([]byte, recordHead)...)

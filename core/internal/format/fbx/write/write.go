@@ -35,8 +35,9 @@ const (
 // IsOwn tells from the start of a file whether meshferry wrote it. Other programs keep the original application
 // when they save a file again, but not the creator.
 func IsOwn(head []byte) bool {
-	creator := append(le.AppendUint32([]byte("CreatorS"), uint32(len(flatten.Signature))), flatten.Signature...)
-	return bytes.HasPrefix(head, []byte(magic)) && bytes.Contains(head[:min(len(head), 512)], creator)
+	const lengthSize = 4
+	_, creator, _ := bytes.Cut(head[:min(len(head), 1024)], []byte("CreatorS"))
+	return bytes.HasPrefix(head, []byte(magic)) && bytes.HasPrefix(creator[min(len(creator), lengthSize):], []byte(flatten.Signature))
 }
 
 // The SDK skips the objects of a class that the definitions do not list.
@@ -152,12 +153,12 @@ func (w *writer) header() {
 		w.leaf(field, [8]int{1000, 1970, 1, 1, 10}[i])
 	}
 	w.close(stamp)
-	w.leaf("Creator", flatten.Signature)
+	w.leaf("Creator", flatten.Stamp)
 	w.sceneInfo()
 	w.close(header)
 	w.leaf("FileId", []byte(fileID))
 	w.leaf("CreationTime", creationTime)
-	w.leaf("Creator", flatten.Signature)
+	w.leaf("Creator", flatten.Stamp)
 }
 
 func (w *writer) sceneInfo() {
