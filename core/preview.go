@@ -5,6 +5,7 @@ import (
 	"github.com/meshferry/meshferry/core/internal/format/gltf"
 	"github.com/meshferry/meshferry/core/internal/pass/flatten"
 	"github.com/meshferry/meshferry/core/internal/pass/repair"
+	"github.com/meshferry/meshferry/core/internal/pass/texture"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
@@ -16,6 +17,7 @@ func (c *conversion) previewOf(s *scene.Scene) []byte {
 	}
 	var unheard diag.Log // The report is about the output.
 	flatten.Strip(s, c.writer.capacity(&c.options))
+	texture.SettleColors(s, &unheard)
 	repair.Scene(s, &unheard)
 	files, err := gltf.Write(s, c.outputName(), gltf.Binary, &unheard)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/pass/edit"
 	"github.com/meshferry/meshferry/core/internal/pass/flatten"
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -37,13 +38,15 @@ func (s Space) title() string {
 	return title
 }
 
-// statedSpace returns the space of a file that meshferry wrote, and otherwise the zero one.
-func statedSpace(head []byte) Space {
-	if !IsOwn(head) {
-		return Space{}
-	}
-	title := head[:min(len(head), titleSize)]
-	return Space{bytes.Contains(title, []byte(inMillimetres)), bytes.Contains(title, []byte(withZUp))}
+// isForSlicers tells whether meshferry wrote a file in millimetres with Z up.
+func isForSlicers(head []byte) bool {
+	return IsOwn(head) && bytes.Contains(head[:min(len(head), titleSize)], []byte(inMillimetres+withZUp))
+}
+
+// undoForSlicers brings the scene of such a file back to metres with Y up.
+func undoForSlicers(s *scene.Scene, log *diag.Log) {
+	edit.Rebase(s, vmath.Mat4{0: 1, 6: -1, 9: 1, 15: 1}, 0.001)
+	log.Note("stl-own-space", "The file says that meshferry wrote it in millimetres with Z up, so it was read that way.")
 }
 
 func (s Space) note(log *diag.Log) {

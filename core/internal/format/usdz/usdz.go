@@ -98,7 +98,8 @@ func (w *writer) head(s *scene.Scene) {
 		}
 		_, end := s.Clips[0].Span()
 		w.rate = flatten.FrameRate(s.Clips[:1])
-		w.put("\tstartTimeCode = 0\n\tendTimeCode = ").timeCode(end)
+		w.put("\tstartTimeCode = 0\n\tendTimeCode = ")
+		w.timeCode(end)
 		w.put("\n\ttimeCodesPerSecond = ").number(w.rate).put("\n\tframesPerSecond = ").number(w.rate).put("\n")
 	}
 	w.put(")\n\n")
