@@ -120,6 +120,9 @@ func (b *builder) build(batch *batch) Part {
 
 func (b *builder) addPolygons(indices []uint32, run run) []uint32 {
 	p := b.polygons
+	if p.Ends == nil {
+		return b.appendVertices(indices, 3*int(run.from), 3*int(run.to))
+	}
 	for polygon := int(run.from); polygon < int(run.to); polygon++ {
 		start, end := p.span(polygon)
 		if end-start <= 3 {
