@@ -35,6 +35,7 @@ type conversion struct {
 	fromOpenGL []*scene.Material
 	summary    scene.Summary
 	animation  animation
+	preview    []byte
 	failure    *diag.Error
 	illegible  []string // names of the source being read that are not UTF-8
 }
@@ -48,7 +49,7 @@ func (b *Batch) Convert(model Model, options Options) Result {
 func (b *Batch) ConvertWithDetails(model Model, options Options) (Result, Details) {
 	c := b.conversionOf(model, options)
 	result := c.result()
-	return result, Details{Templates: c.templates(), Animation: c.animation.asJSON()}
+	return result, Details{Templates: c.templates(), Animation: c.animation.asJSON(), Preview: c.preview}
 }
 
 func (b *Batch) conversionOf(model Model, options Options) *conversion {
@@ -172,5 +173,9 @@ func (c *conversion) finish(s *scene.Scene) ([]scene.File, error) {
 	}
 	c.summary = mesh.Summarize(s)
 	flatten.WarnOfLosses(s, c.writer.name, c.writer.capacity(&c.options), &c.log)
-	return c.writer.write(c, s)
+	files, err := c.writer.write(c, s)
+	if err == nil && c.options.Preview {
+		c.preview = c.previewOf(s)
+	}
+	return files, err
 }

@@ -93,6 +93,8 @@ type Options struct {
 	// ZipEncoding is the same for the names of the files in a zip.
 	ZipEncoding string `json:"zipEncoding,omitempty" label:"Zip encoding" value:"NAME" help:"Code page of the file names in a zip"`
 
+	// Preview has [Batch.ConvertWithDetails] make Details.Preview.
+	Preview bool `json:"-"`
 	// OnProgress, if set, receives the share of one model's conversion that is done, from 0 to 1.
 	OnProgress func(done float64) `json:"-"`
 }

@@ -12,8 +12,8 @@ import (
 // Which of the files given are models.
 
 func (b *Batch) findSources() []string {
-	bestRank := map[string]rank{}
-	for _, file := range b.files.Given() {
+	given, bestRank := b.withoutEarlierResults(), map[string]rank{}
+	for _, file := range given {
 		if known, name := readerByExtension(file.Path), withoutExtension(file.Path); known != nil {
 			bestRank[name] = max(bestRank[name], known.rank)
 		}

@@ -3,7 +3,11 @@
 // Wasm is the core as a WebAssembly program. web/src/engine/worker.js runs it and makes its calls.
 package main
 
-import "github.com/meshferry/meshferry/core"
+import (
+	"path"
+
+	"github.com/meshferry/meshferry/core"
+)
 
 type openRequest struct {
 	// Paths names the host's files, in the order of their numbers.
@@ -18,6 +22,8 @@ type modelsRequest struct {
 type convertRequest struct {
 	Model   core.Model   `json:"model"`
 	Options core.Options `json:"options"`
+	// Preview asks for one more file after the outputs. The reply says whether it came.
+	Preview bool `json:"preview"`
 }
 
 // A session works on one batch at a time.
@@ -51,13 +57,17 @@ func (s *session) models(request modelsRequest) any {
 
 func (s *session) convert(request convertRequest) any {
 	collectBetweenModels()
-	request.Options.OnProgress = s.host.progress
+	request.Options.OnProgress, request.Options.Preview = s.host.progress, request.Preview
 	result, details := s.batch.ConvertWithDetails(request.Model, request.Options)
 	for _, output := range result.Outputs {
 		s.host.deliver(output.Name, output.Data)
 	}
+	if details.Preview != nil {
+		s.host.deliver(path.Base(result.Name)+".preview.glb", details.Preview)
+	}
 	return struct {
 		core.Result
 		core.Details
-	}{result, details}
+		HasPreview bool `json:"preview,omitempty"`
+	}{result, details, details.Preview != nil}
 }
