@@ -50,7 +50,7 @@ func (m *materials) convert(d *definition) *scene.Material {
 	textured := func(slot scene.Slot) bool { return s.Textures[slot] != nil }
 
 	// Beside a map, a grey is only the exporter's placeholder: Maya writes black, and 3ds Max 0.588.
-	if color, stated := d.values["kd"]; stated && (!textured(scene.BaseColorSlot) || !isGrey(color)) {
+	if color, stated := d.values["kd"]; stated && (!textured(scene.BaseColorSlot) || !isGrey(color) || d.isOwn) {
 		s.BaseColor = [4]float64{material.Unit(color[0]), material.Unit(color[1]), material.Unit(color[2]), 1}
 	}
 	if color := d.values["kd"]; textured(scene.BaseColorSlot) && color != (vmath.Vec3{}) {

@@ -14,6 +14,7 @@ import (
 type definition struct {
 	name, library string
 	fromBlender   bool
+	isOwn         bool
 	values        map[string]vmath.Vec3 // a single number fills all three places
 	maps          map[string]string     // options and file name
 }
@@ -45,6 +46,7 @@ type library struct {
 	path        string
 	log         *diag.Log
 	fromBlender bool
+	isOwn       bool
 	definitions []*definition
 }
 
@@ -53,11 +55,12 @@ func (l *library) statement(line []byte) {
 	switch {
 	case keyword == "newmtl":
 		l.definitions = append(l.definitions, &definition{
-			name: materialName(argument(line, at)), library: l.path, fromBlender: l.fromBlender,
+			name: materialName(argument(line, at)), library: l.path, fromBlender: l.fromBlender, isOwn: l.isOwn,
 			values: map[string]vmath.Vec3{}, maps: map[string]string{},
 		})
 	case len(l.definitions) == 0:
 		l.fromBlender = l.fromBlender || keyword == "#" && strings.HasPrefix(argument(line, at), "Blender")
+		l.isOwn = l.isOwn || IsOwn(line)
 	case keyword == "" || keyword[0] == '#':
 	case !l.definitions[len(l.definitions)-1].set(keyword, line, at):
 		l.log.WarnAbout("mtl-unknown-statement", 1, shortened(keyword),

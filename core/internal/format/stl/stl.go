@@ -54,7 +54,7 @@ func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) 
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	read := readBinary
+	read, statesSpace := readBinary, isForSlicers(head)
 	if isASCII(head, size) {
 		read = readASCII
 	}
@@ -66,7 +66,11 @@ func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) 
 		return nil, diag.Errorf(diag.CodeEmpty, "it has no facets")
 	}
 	log.Note("stl-flat-shading", "Facet normals were left out so that facets can share vertices; viewers shade the model flat.")
-	plain.GuessAsStored(log, "STL")
+	if statesSpace {
+		undoForSlicers(s, log)
+	} else {
+		plain.GuessAsStored(log, "STL")
+	}
 	return s, nil
 }
 

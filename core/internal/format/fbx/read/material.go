@@ -60,7 +60,7 @@ type shader struct {
 
 func (s *shader) read() {
 	s.Extras = extrasOf(s.source)
-	if !s.readVendor() {
+	if !s.readOwn() && !s.readVendor() {
 		s.readClassic()
 	}
 	for _, link := range s.source.Parts {
