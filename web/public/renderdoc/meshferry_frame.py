@@ -17,6 +17,7 @@ import sys
 import tempfile
 import threading
 import zipfile
+import zlib
 from typing import Any, Callable, Dict, Iterator, List, Optional, Tuple
 
 import renderdoc as rd
@@ -208,7 +209,10 @@ class Exporter:
 
     def close_part(self) -> None:
         if self.part:
-            self.archive.writestr("buffers/{}.bin".format(self.parts), bytes(self.part))
+            # Floats mostly shrink by a quarter, and unpacking them would take longer than all the rest of a conversion.
+            sample = b"".join(self.part[at : at + 8192] for at in range(0, len(self.part), 1 << 18))
+            shrinks = len(self.part) < 1 << 20 or 2 * len(zlib.compress(sample)) < len(sample)
+            self.archive.writestr("buffers/{}.bin".format(self.parts), bytes(self.part), zipfile.ZIP_DEFLATED if shrinks else zipfile.ZIP_STORED)
             self.part, self.parts = bytearray(), self.parts + 1
 
     def layout(self, attributes: List[Json]) -> int:
@@ -334,7 +338,7 @@ class Dialog:
         self.qt.ShowWidgetAsDialog(self.window)
         self.open = False
 
-    def update(self, change: Callable[[], None]) -> None:
+    def update(self, change: Callable[[], object]) -> None:
         self.qt.InvokeOntoUIThread(lambda: change() if self.open else None)
 
     def start(self, *_: Any) -> None:
@@ -419,7 +423,7 @@ def run_in_terminal() -> None:
         rd.ShutdownReplay()
 
 
-if "pyrenderdoc" in globals() and __name__ in ("__main__", "builtins"):
+if "pyrenderdoc" in globals() and __name__ == "__main__":
     run_in_shell(globals()["pyrenderdoc"])
 elif __name__ == "__main__":
     run_in_terminal()
