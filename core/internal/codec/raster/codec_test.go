@@ -224,12 +224,41 @@ func photograph(side int) *image.NRGBA {
 }
 
 func TestEncodedPNGsAreExact(t *testing.T) {
-	for _, alpha := range []byte{255, 3} {
-		pixels := photograph(33)
-		pixels.Pix[7] = alpha
-		decoded, err := png.Decode(bytes.NewReader(EncodePNG(pixels)))
-		if err != nil || !bytes.Equal(toNRGBA(decoded).Pix, pixels.Pix) {
-			t.Errorf("alpha %d: the pixels differ, %v", alpha, err)
+	random := rand.New(rand.NewPCG(3, 4))
+	for round := range 40 {
+		pixels := photograph(1 + random.IntN(80))
+		for i := range pixels.Pix {
+			switch {
+			case round%2 == 0 && i%4 < 3 && i/(40*round+4)%3 == 0:
+				pixels.Pix[i] = 7 // flat stretches, for runs
+			case round%3 == 0 && i%4 < 3:
+				pixels.Pix[i] = pixels.Pix[i&^3] // grey
+			case round%5 == 0:
+				pixels.Pix[i] = byte(random.Int())
+			}
+		}
+		rows := newRowFilter(pixels, channelsOf(pixels))
+		for name, file := range map[string][]byte{"library": EncodePNG(pixels), "own": rows.file(rows.appendDeflated)} {
+			decoded, err := png.Decode(bytes.NewReader(file))
+			if err != nil || !bytes.Equal(toNRGBA(decoded).Pix, pixels.Pix) {
+				t.Fatalf("round %d, %s: the pixels differ, %v", round, name, err)
+			}
+		}
+	}
+}
+
+func TestALargePNGIsExactAndNoLargerThanTheLibrarys(t *testing.T) {
+	noisy, tiled, plain := photograph(450), photograph(450), newPixels(450, 450)
+	for i := range tiled.Pix {
+		tiled.Pix[i] = tiled.Pix[i/tiled.Stride%9*tiled.Stride+i%tiled.Stride%120]
+	}
+	for name, pixels := range map[string]*image.NRGBA{"noisy": noisy, "tiled": tiled, "plain": plain} {
+		file := EncodePNG(pixels)
+		if decoded, err := png.Decode(bytes.NewReader(file)); err != nil || !bytes.Equal(toNRGBA(decoded).Pix, pixels.Pix) {
+			t.Errorf("%s: the pixels differ, %v", name, err)
+		}
+		if library := len(newRowFilter(pixels, channelsOf(pixels)).appendByLibrary(nil, pngLevel)); len(file) > library*11/10+2000 {
+			t.Errorf("%s: %d bytes, and the library's %d", name, len(file), library)
 		}
 	}
 }
@@ -258,8 +287,9 @@ func BenchmarkEncodePNG(b *testing.B) {
 		})
 	}
 	for _, level := range []int{1, 2, 3, 5, 7} {
-		run(fmt.Sprint("level", level), func() int { return len(encodePNG(pixels, level)) })
+		run(fmt.Sprint("level", level), func() int { return len(newRowFilter(pixels, 3).appendByLibrary(nil, level)) })
 	}
+	run("own", func() int { return len(EncodePNG(pixels)) })
 	for name, level := range map[string]png.CompressionLevel{"stdlib-default": png.DefaultCompression, "stdlib-fastest": png.BestSpeed} {
 		run(name, func() int {
 			var file bytes.Buffer

@@ -138,13 +138,24 @@ func tgaColors(size int, hasAlpha bool) func(dst, stored []byte) {
 		}
 		return newBitLayout(2, masks).expand
 	}
-	return func(dst, stored []byte) {
-		for ; len(stored) >= size; dst, stored = dst[4:], stored[size:] {
-			pixel := uint32(stored[2]) | uint32(stored[1])<<8 | uint32(stored[0])<<16 | 0xff<<24
-			if size == 4 {
-				pixel &= uint32(stored[3])<<24 | 0xffffff
-			}
-			binary.LittleEndian.PutUint32(dst, pixel)
+	return func(dst, stored []byte) { swapRedAndBlue(dst, stored, size) }
+}
+
+// swapRedAndBlue expands pixels of three or four bytes, two at a time.
+func swapRedAndBlue(dst, stored []byte, size int) {
+	const blues, kept = 0x000000ff000000ff, 0xff00ff00ff00ff00
+	from, to := 0, 0
+	for ; from+8 <= len(stored); from, to = from+2*size, to+8 {
+		two := binary.LittleEndian.Uint64(stored[from : from+8])
+		if size == 3 {
+			two = two&0xffffff | two>>24<<32 | 0xff000000ff000000
+		}
+		binary.LittleEndian.PutUint64(dst[to:to+8], two&kept|two&blues<<16|two>>16&blues)
+	}
+	for ; from+size <= len(stored); from, to = from+size, to+4 {
+		dst[to], dst[to+1], dst[to+2], dst[to+3] = stored[from+2], stored[from+1], stored[from], 255
+		if size == 4 {
+			dst[to+3] = stored[from+3]
 		}
 	}
 }
