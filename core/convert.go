@@ -36,6 +36,7 @@ type conversion struct {
 	summary    scene.Summary
 	animation  animation
 	preview    []byte
+	gltf       gltfState
 	failure    *diag.Error
 	illegible  []string // names of the source being read that are not UTF-8
 }

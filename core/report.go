@@ -14,6 +14,8 @@ type Report struct {
 	Guesses      []Guess   `json:"guesses"`
 	Warnings     []Warning `json:"warnings"`
 	Notes        []Note    `json:"notes"`
+	// Optimization is set when Options.Optimize was applied.
+	Optimization *Optimization `json:"optimization,omitempty"`
 }
 
 // Source is one model file.

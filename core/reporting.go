@@ -14,6 +14,9 @@ func (c *conversion) report() Report {
 		UsedFiles: append([]string{}, c.log.Used()...), MissingFiles: append([]string{}, c.log.Missing()...),
 		Guesses: []Guess{}, Warnings: []Warning{}, Notes: []Note{},
 	}
+	if c.failure == nil {
+		r.Optimization = c.gltf.optimization
+	}
 	for i, source := range r.Sources {
 		for _, a := range c.attributes[source.Path] {
 			r.Sources[i].Attributes = append(r.Sources[i].Attributes, Attribute{a.Name, a.Samples, a.Role, a.Reason.String()})

@@ -19,7 +19,7 @@ func (b *Batch) findSources() []string {
 		}
 	}
 	var sources []string
-	for _, file := range b.withoutFrameParts(b.files.Given()) {
+	for _, file := range b.withoutFrameParts(given) {
 		if b.isSource(file, bestRank[withoutExtension(file.Path)]) {
 			sources = append(sources, file.Path)
 		}

@@ -26,12 +26,28 @@ func Combine(parts []Part) *scene.Scene {
 		whole.Roots = append(whole.Roots, asOneNode(s))
 		whole.Alternates = append(whole.Alternates, s.Alternates...)
 		whole.Clips = append(whole.Clips, s.Clips...)
+		whole.Variants, whole.Twins = append(whole.Variants, s.Variants...), append(whole.Twins, s.Twins...)
+		whole.Required = append(whole.Required, s.Required...)
+		whole.FileExtras, whole.AssetExtras = joinExtras(whole.FileExtras, s.FileExtras), joinExtras(whole.AssetExtras, s.AssetExtras)
 		if s.Copyright != "" && !slices.Contains(copyrights, s.Copyright) {
 			copyrights = append(copyrights, s.Copyright)
 		}
 	}
 	whole.Copyright = strings.Join(copyrights, "; ")
 	return whole
+}
+
+// joinExtras makes a list of the extras of several files, which may each hold a licence.
+func joinExtras(earlier, extras any) any {
+	switch list, isList := earlier.([]any); {
+	case extras == nil:
+		return earlier
+	case earlier == nil:
+		return extras
+	case isList:
+		return append(list, extras)
+	}
+	return []any{earlier, extras}
 }
 
 // asOneNode returns a node that has the scene's name and holds all of it.

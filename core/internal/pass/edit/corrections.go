@@ -1,6 +1,8 @@
 package edit
 
 import (
+	"math"
+
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -13,8 +15,18 @@ func FlipWinding(s *scene.Scene) {
 	}
 }
 
-// FlipV replaces v by 1 - v in every UV set.
+// FlipV replaces v by 1 - v in every UV set, and mirrors the textures' transforms to match, so that it is the
+// transformed UVs that are flipped. In a quantized glTF, only those are the true ones.
 func FlipV(s *scene.Scene) {
+	for _, material := range s.Materials() {
+		for _, texture := range material.AllTextures() {
+			if t := texture.Transform; t != nil {
+				sin, cos := math.Sincos(t.Rotation)
+				offset := [2]float64{t.Offset[0] + sin*t.Scale[1], 1 - t.Offset[1] - cos*t.Scale[1]}
+				texture.Transform = &scene.UVTransform{Offset: offset, Rotation: -t.Rotation, Scale: t.Scale}
+			}
+		}
+	}
 	for _, g := range s.Geometries() {
 		for set := range g.Sets(scene.TexCoord) {
 			uvs := g.Values(scene.TexCoord, set)
