@@ -109,6 +109,19 @@ func TestChannels(t *testing.T) {
 	}
 }
 
+func TestBlendersChannelsDriveAMatrixThatTheyDoNotName(t *testing.T) {
+	node := nodeOf("A_B", `<matrix sid="transform">0 -1 0 0 1 0 0 7 0 0 1 0 0 0 0 1</matrix>`, shown)
+	s, log := format.Read(t, document(triangle+animation("", "A_amp_B/location.X", 1, "0 8", "LINEAR"), node))
+	expectPoints(t, testkit.At(s, s.Clips[0], 0.5), vmath.Vec3{4, 8, 0})
+	testkit.Warns(t, log)
+}
+
+func TestBlendersShapeKeysNeedNoInstance(t *testing.T) {
+	s, log := format.Read(t, strings.Replace(morphed("", writtenBy("Blender 3.4.1")), `<instance_controller url="#c"/>`, shown, 1))
+	testkit.Equal(t, s.Meshes()[0].TargetNames, "[tall]")
+	testkit.Warns(t, log)
+}
+
 func clipNames(s *scene.Scene) (list []string) {
 	for _, clip := range s.Clips {
 		list = append(list, fmt.Sprint(clip.Name, ":", len(clip.Channels)))

@@ -73,9 +73,15 @@ func (m *motion) at(time int64) vmath.Mat4 {
 	if whole := m.byStep[wholeStack]; whole != nil {
 		return whole[len(whole)-1].poses.at(time).Mul(m.unturn)
 	}
+	from, to := 0, len(m.node.stack)
+	if m.node.isSpelledOut && m.byStep[0] != nil {
+		to = 1
+	} else if m.node.isSpelledOut {
+		from = 1
+	}
 	matrix := vmath.Identity
-	for i, s := range m.node.stack {
-		channels := m.byStep[i]
+	for i, s := range m.node.stack[from:to] {
+		channels := m.byStep[from+i]
 		if last := len(channels) - 1; last >= 0 && channels[last].poses != nil {
 			matrix = matrix.Mul(channels[last].poses.at(time))
 			continue

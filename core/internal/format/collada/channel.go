@@ -85,12 +85,15 @@ func (r *reader) aim(c *channel) bool {
 	return c.weights.Parent().Name() == "morph"
 }
 
+// Blender escapes a name for XML before it makes a channel's target of it, but not before it makes the node's id.
+var unescapeTwice = strings.NewReplacer("_amp_", "_", "_lt_", "_", "_gt_", "_", "_apos_", "_", "_quot_", "_")
+
 // nodeAt follows an id, and then the sids of nodes below it.
 func (r *reader) nodeAt(path string) element {
 	if e := r.byID(path, "node"); e.Exists() {
 		return e
 	}
-	steps := strings.Split(path, "/")
+	steps := strings.Split(unescapeTwice.Replace(path), "/")
 	e := r.byID(steps[0], "node", "visual_scene")
 	for _, sid := range steps[1:] {
 		candidates := r.all("node", "sid", sid)
@@ -111,6 +114,9 @@ func (c *channel) aimAtStep(sid string) bool {
 			return false
 		}
 		sid = sid[:dot]
+	}
+	if find() < 0 && slices.Contains(blenderSteps, sid) {
+		c.node.spellOut()
 	}
 	if c.step = find(); c.step < 0 {
 		// Exporters that bake matrices do not always give the node one to drive.

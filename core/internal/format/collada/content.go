@@ -104,6 +104,12 @@ func (r *reader) shapeOf(e element) *shape {
 	}
 	s := &shape{}
 	if base.Exists() {
+		// Blender writes a mesh's shape keys as a morph that nothing refers to.
+		if !morph.Exists() && r.isFrom("blender") {
+			if unused := r.all("morph", "source", "#"+base.Attr("id")); unused != nil {
+				morph = unused[0]
+			}
+		}
 		var positions []float32
 		if s, positions = r.readGeometry(base); morph.Exists() && len(s.parts) > 0 {
 			s.morph = r.readMorph(morph, s, positions)
@@ -133,7 +139,7 @@ func (r *reader) meshOf(s *shape, bindings element) *scene.Mesh {
 	for i, p := range s.parts {
 		binding, found := bound[p.symbol]
 		// Exporters that have one material do not always spell its symbol alike, or give one.
-		if !found && len(bound) == 1 && (len(s.parts) == 1 || p.symbol == "") {
+		if !found && len(bound) == 1 && (len(s.parts) == 1 || p.symbol == "" && p.Geometry.Mode == scene.Triangles) {
 			binding = bindings.Child("instance_material")
 		}
 		definition := r.follow(binding, "target", "material")

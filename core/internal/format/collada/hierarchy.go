@@ -1,6 +1,8 @@
 package collada
 
 import (
+	"cmp"
+
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/tree"
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -14,9 +16,12 @@ const (
 
 // A definition is a <node>, which instances may put in the scene any number of times.
 type definition struct {
-	name     string
-	stack    []step
-	matrix   vmath.Mat4
+	name   string
+	stack  []step
+	matrix vmath.Mat4
+	// isSpelledOut says that the stack is a matrix, and then steps that say the same.
+	isSpelledOut bool
+
 	children []element // nodes, its own and those that it has instances of
 	contents []*content
 	copies   []*node
@@ -57,7 +62,8 @@ func (r *reader) define(e element) *definition {
 			}
 		}
 	}
-	if visibility := extra(e, "visibility"); visibility.Text() != "" && !isTrue(visibility) && len(d.contents)+len(d.children) > 0 {
+	showsSomething := len(d.children) > 0 || cmp.Or(e.Child("instance_geometry"), e.Child("instance_controller")).Exists()
+	if visibility := extra(e, "visibility"); visibility.Text() != "" && !isTrue(visibility) && showsSomething {
 		r.log.WarnAbout(codeHidden, 1, d.name, "The node {} was hidden in the program that wrote the file, and is shown. Delete it there to leave it out.")
 	}
 	return d

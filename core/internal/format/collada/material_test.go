@@ -126,6 +126,13 @@ func TestBindings(t *testing.T) {
 	}
 }
 
+func TestLooseEdgesDoNotTakeTheOnlyMaterial(t *testing.T) {
+	s, _ := format.Read(t, strings.Replace(painted("", phong("")), "</mesh>", "<lines>"+byVertex+"<p>0 1</p></lines></mesh>", 1))
+	if faces, edges := s.Primitives()[0], s.Primitives()[1]; faces.Material == nil || edges.Material != nil {
+		t.Errorf("the faces have the material %v, and the edges %v", faces.Material, edges.Material)
+	}
+}
+
 func TestImages(t *testing.T) {
 	text := painted("", phong("<diffuse>"+woodMap+"</diffuse>"))
 	for written, want := range map[string]string{

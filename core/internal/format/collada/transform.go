@@ -60,3 +60,23 @@ func skew(angle float64, turned, along vmath.Vec3) vmath.Mat4 {
 	axis := func(i int) vmath.Vec3 { return vmath.Identity.Column(i).Add(slide.Scale(across[i])) }
 	return vmath.FromColumns(axis(0), axis(1), axis(2), vmath.Vec3{})
 }
+
+// blenderSteps are the sids of the stack that Blender has for an object.
+var blenderSteps = []string{"location", "rotationZ", "rotationY", "rotationX", "scale"}
+
+// spellOut adds Blender's steps to a stack of one matrix, which they take over from. Its channels address them
+// even when it has written the matrix instead.
+func (d *definition) spellOut() {
+	if len(d.stack) != 1 || d.stack[0].kind != "matrix" {
+		return
+	}
+	translation, rotation, scale := d.matrix.Decompose()
+	degrees := vmath.XYZ.Angles(rotation)
+	d.isSpelledOut = true
+	d.stack = append(d.stack,
+		step{"translate", blenderSteps[0], translation[:]},
+		step{"rotate", blenderSteps[1], []float64{0, 0, 1, degrees[2]}},
+		step{"rotate", blenderSteps[2], []float64{0, 1, 0, degrees[1]}},
+		step{"rotate", blenderSteps[3], []float64{1, 0, 0, degrees[0]}},
+		step{"scale", blenderSteps[4], scale[:]})
+}

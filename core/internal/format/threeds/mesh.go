@@ -1,6 +1,7 @@
 package threeds
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -98,8 +99,7 @@ func (r *reader) build(o *object, toNode vmath.Mat4) {
 		p.Attributes = append(p.Attributes, mesh.Attribute{Stream: scene.Stream{Semantic: scene.TexCoord, Width: 2, Values: o.uvs}})
 	}
 	if slices.ContainsFunc(o.smoothing, func(groups int32) bool { return groups != 0 }) {
-		joined := &mesh.Polygons{Positions: p.Positions, Corners: joinSeams(p)}
-		p.Attributes = append(p.Attributes, mesh.SmoothNormals(joined, mesh.Smoothing{Groups: o.smoothing, Bitmask: true}))
+		p.Attributes = append(p.Attributes, normalsOf(p, o.smoothing))
 	}
 	for _, part := range mesh.Build(p, r.log) {
 		primitive := &scene.Primitive{Geometry: part.Geometry}
@@ -111,6 +111,24 @@ func (r *reader) build(o *object, toNode vmath.Mat4) {
 		}
 		o.mesh.Primitives = append(o.mesh.Primitives, primitive)
 	}
+}
+
+// normalsOf smooths within groups. Where the two sides of a sheet cancel, or a face has no area, a corner is flat.
+func normalsOf(p *mesh.Polygons, groups []int32) mesh.Attribute {
+	normals := mesh.SmoothNormals(&mesh.Polygons{Positions: p.Positions, Corners: joinSeams(p)}, mesh.Smoothing{Groups: groups, Bitmask: true})
+	for corner, index := range normals.Index {
+		face := p.Corners[corner/3*3:][:3]
+		if vmath.At(normals.Values, int(index)) != (vmath.Vec3{}) || int(slices.Max(face)) >= len(p.Positions)/3 {
+			continue
+		}
+		edge := func(to int) vmath.Vec3 {
+			return vmath.At(p.Positions, int(face[to])).Sub(vmath.At(p.Positions, int(face[0])))
+		}
+		flat := cmp.Or(edge(1).Cross(edge(2)).Normalize(), vmath.Vec3{0, 0, 1})
+		normals.Index[corner] = int32(len(normals.Values) / 3)
+		normals.Values = append(normals.Values, float32(flat[0]), float32(flat[1]), float32(flat[2]))
+	}
+	return normals
 }
 
 // joinSeams returns corners in which vertices at one place are one. A vertex has one UV, so files split

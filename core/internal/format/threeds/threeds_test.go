@@ -109,6 +109,12 @@ func TestSmoothingGroupsJoinFacesAcrossSeams(t *testing.T) {
 	}
 }
 
+func TestBothSidesOfASheetHaveNormals(t *testing.T) {
+	s, _ := format.Read(t, file(wrap(0x4000, "Leaf\x00", wrap(0x4100, wrap(0x4110, u16(3), f32(0, 0, 0, 1, 0, 0, 0, 1, 0)),
+		wrap(0x4120, u16(2, 0, 1, 2, 0, 0, 2, 1, 0), wrap(0x4150, u32(1, 1)))))))
+	testkit.Equal(t, testkit.Corners(s.Geometries()[0], scene.Normal), "0 1 0, 0 1 0, 0 1 0, 0 -1 0, 0 -1 0, 0 -1 0")
+}
+
 func painted(properties ...string) string {
 	return file(wrap(0xAFFF, wrap(0xA000, "M\x00"), strings.Join(properties, "")) +
 		triangle("A", wrap(0x4130, "M\x00", u16(1, 0)), wrap(0x4140, u16(3), f32(0, 0, 1, 0, 0, 0.25))))
