@@ -114,9 +114,9 @@ func distinct[T any](items []*T) []*T {
 // collect returns the distinct non-nil parts of the owners, in order.
 func collect[Owner, Part any](owners []Owner, partOf func(Owner) *Part) []*Part {
 	var parts []*Part
-	seen := map[*Part]bool{nil: true}
+	seen := make(map[*Part]bool, min(len(owners), 1<<13)) // Growing it costs more than filling it.
 	for _, owner := range owners {
-		if part := partOf(owner); !seen[part] {
+		if part := partOf(owner); part != nil && !seen[part] {
 			seen[part] = true
 			parts = append(parts, part)
 		}
