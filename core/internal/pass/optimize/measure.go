@@ -12,9 +12,11 @@ import (
 
 const (
 	// A position's step is the largest power of two within this share of the meshes' diagonal.
-	positionShare = 8e-5
+	positionShare = 1e-4
 	// However small a mesh is beside the others, it keeps this many steps along its own diagonal.
 	leastSteps = 128
+	// Without normals, shading follows the rounded corners. It shows on edges of fewer steps than this.
+	flatEdgeSteps = 64
 	// A camera sees a turn as if it moved something this many times the model's size away.
 	cameraReach = 4
 )
@@ -172,7 +174,21 @@ func (m *measures) positionStep(u *use) float64 {
 	if own := u.box.Size().Length() / leastSteps; own > 0 && !(step < own) {
 		step = own
 	}
-	return powerOfTwoBelow(step)
+	if step = powerOfTwoBelow(step); u.Mode == scene.Triangles && u.Sets(scene.Normal) == 0 && usualEdge(u.Geometry) < flatEdgeSteps*step {
+		return step / 2
+	}
+	return step
+}
+
+// usualEdge is the mean length of a sample of the edges.
+func usualEdge(g *scene.Geometry) float64 {
+	const samples = 256
+	positions, indices, sum := g.Values(scene.Position, 0), g.EnsureIndices(), 0.0
+	for i := range samples {
+		triangle := indices[len(indices)/3*i/samples*3:]
+		sum += vmath.At(positions, int(triangle[i%3])).Sub(vmath.At(positions, int(triangle[(i+1)%3]))).Length()
+	}
+	return sum / samples
 }
 
 // powerOfTwoBelow gives the finest step there is for anything but a positive number.

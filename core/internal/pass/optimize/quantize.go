@@ -11,7 +11,7 @@ import (
 const (
 	// UVs have this many steps across a texture. Those that span many textures get fewer, down to the least.
 	uvSteps      = 4096
-	leastUVSteps = 512
+	leastUVSteps = 256
 	// The step of a morph's change to a normal or tangent.
 	directionStep = 1.0 / 64
 )
