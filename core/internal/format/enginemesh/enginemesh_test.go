@@ -81,7 +81,11 @@ func TestBytesOfEveryLayout(t *testing.T) {
 		files, log := write(t, layout, plain.Node("Sail", triangle(nil)))
 		testkit.Equal(t, fmt.Sprintf("%d %s %x", len(files), files[0].Name, files[0].Data), fmt.Sprintf("1 model.mesh %x", want))
 		testkit.Warns(t, log)
-		testkit.Equal(t, []bool{Sniff([]byte(want), int64(len(want))), Sniff([]byte(want), int64(len(want)+1))}, "[true false]")
+		for size, fits := range map[int]bool{len(want): true, len(want) + 1: false} {
+			if got := Sniff([]byte(want), int64(size)); got != fits {
+				t.Errorf("%d bytes in the %s layout are sniffed as %v", size, layout, got)
+			}
+		}
 	}
 }
 
@@ -201,8 +205,36 @@ func TestEveryLossIsReported(t *testing.T) {
 	s := &scene.Scene{Roots: []*scene.Node{node}, Clips: []*scene.Clip{{}}, Alternates: []scene.Alternate{{}}, Copyright: "me"}
 	log := &diag.Log{}
 	flatten.WarnOfLosses(s, "mesh", Capacity(""), log)
-	testkit.Warns(t, log, strings.Fields(strings.ReplaceAll(" animation scene metadata hierarchy skin camera light lines-and-points "+
-		"normals morphs tangents uv-sets color-sets attributes textures wrap-mode material", " ", " mesh-drops-"))...)
+	testkit.Warns(t, log, "mesh-drops-animation", "mesh-drops-scene", "mesh-drops-metadata", "mesh-drops-hierarchy", "mesh-drops-skin",
+		"mesh-drops-camera", "mesh-drops-light", "mesh-drops-lines-and-points", "mesh-drops-normals", "mesh-drops-morphs",
+		"mesh-drops-tangents", "mesh-drops-uv-sets", "mesh-drops-color-sets", "mesh-drops-attributes", "mesh-drops-textures",
+		"mesh-drops-wrap-mode", "mesh-drops-material")
+}
+
+func TestSplittingAndGuessingAreReported(t *testing.T) {
+	files, log := write(t, "", plain.Node("big", randomPrimitive(9, maxIndices/3+1)))
+	testkit.Warns(t, log, "mesh-split")
+	testkit.Notes(t, log, "mesh-files")
+	_, log = format.Read(t, string(files[1].Data), "model.png", "image")
+	testkit.Equal(t, log.Guesses[0].Code, "texture-by-name")
+	testkit.Equal(t, log.Guesses[3].Code, "handedness")
+}
+
+func TestLongNamesFitAFileSystem(t *testing.T) {
+	long := strings.Repeat("n", 200)
+	part := func(name string) *scene.Node {
+		return plain.Node(long+name, triangle(textured(long, &scene.Image{Name: long, Data: []byte(name)})))
+	}
+	files, err := Write(testkit.SceneOf(part("a"), part("b"), part("c")), long, "", &diag.Log{})
+	names := map[string]bool{}
+	for _, file := range files {
+		if names[file.Name] = true; len(file.Name) > 255 {
+			t.Errorf("%s has %d bytes", file.Name, len(file.Name))
+		}
+	}
+	if err != nil || len(names) != 6 {
+		t.Errorf("there are %d names, want 6: %v", len(names), err)
+	}
 }
 
 func TestWriteRefusals(t *testing.T) {
