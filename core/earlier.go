@@ -1,12 +1,18 @@
 package core
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/fileset"
+	"github.com/meshferry/meshferry/core/internal/format/obj"
+	"github.com/meshferry/meshferry/core/internal/format/ply"
 )
+
+// So much of a material library or a PLY file is searched for the names of its images.
+const longestImageList = 256 << 10
 
 // withoutEarlierResults lists the files given, but for those in folders that meshferry made of a model beside them.
 // A run with another format would otherwise convert both, and name the results apart.
@@ -39,4 +45,25 @@ func (b *Batch) isResult(file string) bool {
 	}
 	head, _, err := b.files.Head(file, headSize)
 	return err == nil && writers[at].isOwn(head)
+}
+
+// withoutResultImages removes the images that meshferry wrote beside an OBJ or PLY file. A later run would take
+// them for further textures of a model that names none.
+func (b *Batch) withoutResultImages(images []string) []string {
+	return slices.DeleteFunc(slices.Clone(images), func(image string) bool {
+		name := path.Base(image)
+		// Its name starts with the model's, in which spaces have become underscores.
+		for end, char := range name {
+			if char != '_' {
+				continue
+			}
+			for _, owner := range []string{name[:end] + ".mtl", name[:end] + ".ply", strings.ReplaceAll(name[:end], "_", " ") + ".ply"} {
+				head, _, err := b.files.Head(path.Join(path.Dir(image), owner), longestImageList)
+				if err == nil && (obj.IsOwn(head) || ply.IsOwn(head)) && bytes.Contains(head, []byte(" "+name+"\n")) {
+					return true
+				}
+			}
+		}
+		return false
+	})
 }
