@@ -11,7 +11,7 @@ const maxTriangles = 100
 
 // toleranceFor returns the error that a collapse may leave, as a share of its part's size. The error of a smooth
 // surface grows as its triangles get fewer, and who asks for very few expects that.
-func toleranceFor(ratio float64) float64 { return 0.01 * max(1, 0.25/ratio) }
+func toleranceFor(ratio float64) float64 { return 0.01 * math.Sqrt(max(1, 0.25/ratio)) }
 
 // All errors decide what goes first, but those of normals, UVs, colours and motion count less against the tolerance.
 const looksShare = 0.28

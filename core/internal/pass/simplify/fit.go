@@ -94,12 +94,26 @@ func (s *surface) nudge(p int32, by *pull, st *star) {
 	}
 	st.fan = s.fan(st.fan[:0], p)
 	nudge := here.nudge.add(step)
+	if reach := maxNudge * s.meanEdge(st.fan); nudge.length() > reach {
+		nudge = nudge.unit().times(reach)
+	}
 	if slide := s.slide(st.fan, nudge); slide > maxSlide {
 		nudge = nudge.times(maxSlide / slide)
 	}
 	if to := s.before(p).add(nudge); s.keepsFacing(st.fan, none, to) {
 		here.at, here.nudge = to, nudge
 	}
+}
+
+// maxNudge is a share of a point's edges. A piece with few triangles left would grow spikes to keep its volume.
+const maxNudge = 0.07
+
+func (s *surface) meanEdge(fan []int32) (sum float64) {
+	for _, c := range fan {
+		second, _ := others(c)
+		sum += s.points[s.corners[second].point].at.sub(s.points[s.corners[c].point].at).length()
+	}
+	return sum / float64(len(fan))
 }
 
 // At a sharp edge, what is across one face is along the other. Its texture may slide by this much of a UV.
