@@ -16,6 +16,7 @@ type part struct {
 
 	firstPoint, endPoint int32
 	size                 float64 // the diagonal of its box
+	spacing              float64 // about the length of an edge of the result
 	tolerance            float64 // the greatest mean squared error that a collapse may leave
 }
 

@@ -4,7 +4,8 @@ package simplify
 // of a material. It leaves the fan of the far point in farFan.
 func (c *collapser) keepsTopology(p int32, sp *spoke) bool {
 	here, there := &c.points[p], &c.points[sp.to]
-	if left := here.triangles + there.triangles - 2*sp.triangles; left > 4*maxTriangles || left == 0 || left == 2 && sp.triangles == 2 && c.isClosed() {
+	isTetrahedron := here.triangles == 3 && there.triangles == 3 && len(c.spokes) == 3
+	if left := here.triangles + there.triangles - 2*sp.triangles; left > 4*maxTriangles || left == 0 || isTetrahedron {
 		return false
 	}
 	for _, at := range sp.near {
@@ -43,8 +44,6 @@ func count(points []int32, p int32) (times int32) {
 	}
 	return times
 }
-
-func (st *star) isClosed() bool { return len(st.spokes) == len(st.fan) }
 
 // keepsFacing tells whether a fan's point can go to a place without turning a triangle over, or nearly so.
 // Triangles that have the point `merged` do not count.

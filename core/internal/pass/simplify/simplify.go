@@ -49,7 +49,7 @@ func Scene(s *scene.Scene, ratio float64, log *diag.Log) Result {
 
 	metres, _ := strconv.ParseFloat(strconv.FormatFloat(result.Error, 'g', 2, 64), 64)
 	log.Note(codeSimplified, "Simplified from %d to %d triangles, with an error of up to %v m.", result.Before, result.After, metres)
-	if asked := ratio * float64(result.Before); float64(result.After) > 1.05*asked+2 {
+	if asked := ratio * float64(result.Before); float64(result.After) > 1.05*(asked+2) {
 		log.Warn(codeStopped, 1, "%d triangles remain where %d were asked for, as the rest hold seams, borders or the shape of small parts. A lower %v allows more damage.",
 			result.After, int(asked), diag.Flag("simplify"))
 	}

@@ -132,11 +132,7 @@ func TestTheErrorIsInMetres(t *testing.T) {
 func TestAFlatSheetKeepsItsOutline(t *testing.T) {
 	g := grid(20, flat)
 	result, _ := run(0.001, nodeOf(g))
-	if result.After > 2 || result.After < 1 {
-		t.Errorf("%d triangles remain, want 1 or 2", result.After)
-	}
-	g = grid(20, flat)
-	result, _ = run(0.02, nodeOf(g))
+	testkit.Equal(t, result.After, "2")
 	seen, _ := areas(g)
 	near(t, "the area", seen, 1, 1e-6)
 	near(t, "the error", result.Error, 0, 1e-9)
@@ -151,6 +147,22 @@ func TestMaterialsOfAMeshStayJoined(t *testing.T) {
 	testkit.Equal(t, result.After, "720")
 	testkit.Equal(t, openEdges(halves...), "0")
 }
+
+func TestTheOutlineOfAMaterialOnAFlatFaceIsKept(t *testing.T) {
+	wave := func(v float64) float64 { return 0.5 + 0.1*math.Sin(4*math.Pi*v) }
+	left := grid(60, func(u, v float64) vec { return vec{u * wave(v), v, 0} })
+	right := grid(60, func(u, v float64) vec { return vec{wave(v) + u*(1-wave(v)), v, 0} })
+	left.Streams, right.Streams = left.Streams[:1], right.Streams[:1]
+	run(0.004, nodeOf(left, right))
+	for v := 0.01; v < 1; v += 0.03 {
+		inside, outside := valueAt(left, vec{wave(v) - 0.015, v, 0}, one), valueAt(left, vec{wave(v) + 0.015, v, 0}, one)
+		if math.IsNaN(inside) || !math.IsNaN(outside) {
+			t.Errorf("at %.2f, the outline has moved by more than 0.015", v)
+		}
+	}
+}
+
+func one(uint32) float32 { return 1 }
 
 func TestMeshesThatMeetStayJoined(t *testing.T) {
 	a, b := grid(30, func(u, v float64) vec { return torus(u/2, v) }), grid(30, func(u, v float64) vec { return torus(0.5+u*u/2, v) })
@@ -214,6 +226,27 @@ func TestWhatOnlyAttributesShowIsKept(t *testing.T) {
 			near(t, name, valueAt(g, at, read), float64(ridge(at)), 0.05)
 		}
 	}
+}
+
+func TestWhatAMorphGrowsFromNothingSurvives(t *testing.T) {
+	g, grown := grid(20, flat), grid(3, torus)
+	target := scene.Target{Positions: grown.Streams[0].Values}
+	for range grown.VertexCount() {
+		target.Vertices = append(target.Vertices, uint32(g.VertexCount()))
+		g.Streams[0].Values, g.Streams[1].Values = append(g.Streams[0].Values, 0.5, 0.5, -1), append(g.Streams[1].Values, 0, 0)
+	}
+	for _, index := range grown.Indices {
+		g.Indices = append(g.Indices, target.Vertices[index])
+	}
+	g.Targets = []scene.Target{target}
+	run(0.1, nodeOf(g))
+	morphed := 0
+	for _, index := range g.Indices {
+		if slices.Contains(g.Targets[0].Vertices, index) {
+			morphed++
+		}
+	}
+	testkit.Equal(t, morphed/3, "18")
 }
 
 func facetedTorus() *scene.Geometry {

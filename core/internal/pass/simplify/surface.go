@@ -2,8 +2,6 @@ package simplify
 
 import (
 	"slices"
-
-	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
 // A surface is all triangles of a scene. It need not be a manifold.
@@ -95,9 +93,9 @@ func newSurface(parts []*part, ratio float64) *surface {
 	for i, p := range parts {
 		p.size /= s.unit
 		p.tolerance = squared(toleranceFor(ratio) * p.size)
-		spacing := p.spacing(ratio) / s.unit
+		p.spacing = p.edgeLength(ratio) / s.unit
 		for k, pointOf := range s.addPoints(int32(i)) {
-			s.addTriangles(p.sheets[k], pointOf, s.addWedges(int32(sheets), pointOf, spacing))
+			s.addTriangles(p.sheets[k], pointOf, s.addWedges(int32(sheets), pointOf))
 			sheets++
 		}
 	}
@@ -115,39 +113,6 @@ func newSurface(parts []*part, ratio float64) *surface {
 }
 
 func squared(x float64) float64 { return mul(x, x) }
-
-// addPoints returns the point of every vertex of every sheet of a part.
-func (s *surface) addPoints(index int32) [][]int32 {
-	p, vertices := s.parts[index], 0
-	for _, sh := range p.sheets {
-		vertices += sh.VertexCount()
-	}
-	p.firstPoint = int32(len(s.points))
-	places, steps := newNumbering(vertices), (1<<21)/max(p.diagonal(&identity), 1e-30)
-	pointOf := make([][]int32, len(p.sheets))
-	var key []int32
-	for k, sh := range p.sheets {
-		positions := sh.Values(scene.Position, 0)
-		pointOf[k] = make([]int32, sh.VertexCount())
-		for vertex := range pointOf[k] {
-			key = appendRounded(key[:0], vecAt(positions, vertex), steps)
-			number, _ := places.number(key)
-			pointOf[k][vertex] = p.firstPoint + number
-		}
-	}
-	p.endPoint = p.firstPoint + places.count
-	s.points = slices.Grow(s.points, int(places.count))
-	for k, sh := range p.sheets {
-		positions := sh.Values(scene.Position, 0)
-		for vertex, number := range pointOf[k] {
-			if int(number) == len(s.points) {
-				at := p.space.apply(vecAt(positions, vertex)).times(1 / s.unit)
-				s.points = append(s.points, point{at: at, part: index, first: none, heir: number})
-			}
-		}
-	}
-	return pointOf
-}
 
 // addTriangles marks those as gone that have two corners at one point, unless the sheet has no others.
 func (s *surface) addTriangles(sh *sheet, pointOf, wedgeOf []int32) {

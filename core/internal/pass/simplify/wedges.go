@@ -41,8 +41,8 @@ func (sh *sheet) area() (sum float64) {
 	return sum / 2
 }
 
-// spacing is about the length of an edge of the simplified part, in metres.
-func (p *part) spacing(ratio float64) float64 {
+// edgeLength is about the length of an edge of the simplified part, in metres.
+func (p *part) edgeLength(ratio float64) float64 {
 	area, triangles := 0.0, 0
 	for _, sh := range p.sheets {
 		sh.extent = sh.area()
@@ -75,7 +75,7 @@ type describer struct {
 	morphedShading []float64
 }
 
-func (s *surface) describe(sh *sheet, spacing float64) *describer {
+func (s *surface) describe(sh *sheet) *describer {
 	d := &describer{sheet: sh, scales: make([]float64, len(sh.Streams)), unit: s.unit}
 	sh.uvScales = make([]float64, normalChannels)
 	for i, stream := range sh.Streams {
@@ -84,10 +84,10 @@ func (s *surface) describe(sh *sheet, spacing float64) *describer {
 			d.scales[i] = slideWeight * sh.textureSide(stream.Values) / s.unit
 			sh.uvScales = append(sh.uvScales, d.scales[i], d.scales[i])
 		case scene.Color:
-			d.scales[i] = colorWeight * spacing
+			d.scales[i] = colorWeight * sh.part.spacing
 			sh.uvScales = append(sh.uvScales, make([]float64, stream.Width)...)
 		case scene.Normal:
-			d.scales[i] = normalWeight * spacing
+			d.scales[i] = normalWeight * sh.part.spacing
 		}
 	}
 	if sh.moves() {
@@ -158,8 +158,8 @@ func (d *describer) fill(channels []channel, vertex int) {
 }
 
 // addWedges returns the wedge of every vertex of a sheet.
-func (s *surface) addWedges(index int32, pointOf []int32, spacing float64) []int32 {
-	d := s.describe(s.sheets[index], spacing)
+func (s *surface) addWedges(index int32, pointOf []int32) []int32 {
+	d := s.describe(s.sheets[index])
 	kinds, wedges := newNumbering(len(pointOf)), newNumbering(len(pointOf))
 	first, wedgeOf, kindOf := int32(len(s.wedges)), make([]int32, len(pointOf)), make([]int32, len(pointOf))
 	var key []int32

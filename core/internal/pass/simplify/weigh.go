@@ -76,7 +76,8 @@ func (s *surface) gather(st *star, p int32) {
 	}
 }
 
-// How much the line of an edge counts beside a square of surface on it. The channels guard seams, too.
+// How much the line of an edge counts beside a square of surface on it. An edge between materials shows
+// like a border; other seams and creases are also guarded by the channels.
 const borderWeight, seamWeight = 0.5, 0.03
 
 // weighEdges makes it costly to move a border, seam or crease sideways, and returns the points on borders.
@@ -93,17 +94,24 @@ func (s *surface) weighSpokes(st *star, p int32) (onBorder bool) {
 	s.gather(st, p)
 	here := &s.points[p]
 	for i := range st.spokes {
-		sp, weight := &st.spokes[i], seamWeight
-		if sp.isBorder() {
-			onBorder, weight = true, borderWeight
-		} else if s.corners[sp.near[0]].wedge == s.corners[sp.near[1]].wedge && sp.triangles == 2 {
+		sp := &st.spokes[i]
+		a, b := &s.wedges[s.corners[sp.near[0]].wedge], &s.wedges[s.corners[sp.near[1]].wedge]
+		if a == b && sp.triangles == 2 {
 			continue
 		}
+		// The edge stands for a strip of surface. That of an outline must not get thin because the original is dense.
 		edge := s.points[sp.to].at.sub(here.at)
+		weight, width := seamWeight, edge.length()
+		if sp.isBorder() || a.kind != b.kind {
+			width = max(width, s.parts[here.part].spacing/2)
+		}
+		if onBorder = onBorder || sp.isBorder(); sp.isBorder() || a.sheet != b.sheet {
+			weight = borderWeight
+		}
 		for _, c := range sp.near {
 			second, third := others(c)
 			normal := facing(here.at, s.points[s.corners[second].point].at, s.points[s.corners[third].point].at)
-			here.shape.addSquare(edge.cross(normal).unit(), weight*edge.dot(edge)/2)
+			here.shape.addSquare(edge.cross(normal).unit(), weight*edge.length()*width/2)
 		}
 	}
 	return onBorder
