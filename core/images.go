@@ -51,7 +51,7 @@ func (c *conversion) addLooseImages(parts []edit.Part) {
 		c.log.File = part.File
 		var beside []string
 		if (c.readerOf[part.File].name == csvFormat || len(s.Materials()) == 0) && hasUVs(s) && (len(spare) == 0 || len(parts) > 1) {
-			beside = c.files.ImagesWith(part.File)
+			beside = c.withoutResultImages(c.files.ImagesWith(part.File))
 		}
 		given := slices.DeleteFunc(slices.Concat(shares.Own(part.File), shares.Common()), func(image string) bool {
 			return liesWithAnother(image, home, homes)
