@@ -108,9 +108,7 @@ func gltfWriter(name, label, extension string, container gltf.Container) writer 
 		name: name, label: label, extension: extension, container: &container, ownFiles: gltf.OwnFiles,
 		textures: flatten.TextureLayout{Types: []string{raster.PNG, raster.JPEG, "image/webp", "image/ktx2", "image/avif", "image/vnd-ms.dds"}},
 		capacity: always(flatten.Capacity{Holds: flatten.Everything}),
-		encode: func(c *conversion, s *scene.Scene) ([]scene.File, error) {
-			return gltf.Write(s, c.outputName(), container, &c.log)
-		},
+		encode:   writeGLTF,
 	}
 }
 
