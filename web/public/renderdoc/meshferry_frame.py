@@ -10,6 +10,7 @@ for Windows embeds. It saves facts and draws no conclusions; meshferry's docs/fr
 import argparse
 import array
 import hashlib
+import importlib
 import json
 import os
 import re
@@ -320,28 +321,31 @@ def export(controller: Any, path: str, events: Events, progress: Progress) -> st
     return "\n".join(failures[:10] + ["Saved {} of {} draws to {}".format(len(draws) - len(failures), len(draws), path)])
 
 
-class Dialog:
-    """Asks for the events and the file, and shows the progress. Closing it cancels the export."""
+class Panel:
+    """Asks for the events and the file, and shows the progress. Closing it cancels the export.
+
+    It is no modal dialog, because one of those holds Python's lock, which the replay thread needs.
+    """
 
     def __init__(self, context: Any) -> None:
         self.context, self.qt = context, context.Extensions().GetMiniQtHelper()
-        self.open = True
-        self.window = self.qt.CreateToplevelWidget(TITLE, lambda *_: None)
+        self.closed = threading.Event()
+        self.window = self.qt.CreateToplevelWidget(TITLE, lambda *_: self.closed.set())
         self.label, self.events = self.qt.CreateLabel(), self.qt.CreateTextBox(True, lambda *_: None)
         self.button, self.bar = self.qt.CreateButton(self.start), self.qt.CreateProgressBar(True)
         self.qt.SetWidgetText(self.label, "Events, such as 100-250. Leave it empty for the whole frame.")
         self.qt.SetWidgetText(self.button, "Save as...")
         for widget in (self.label, self.events, self.button, self.bar):
             self.qt.AddWidget(self.window, widget)
-
-    def show(self) -> None:
-        self.qt.ShowWidgetAsDialog(self.window)
-        self.open = False
+        context.AddDockWindow(self.window, importlib.import_module("qrenderdoc").DockReference.NewFloatingArea, None)
 
     def update(self, change: Callable[[], object]) -> None:
-        self.qt.InvokeOntoUIThread(lambda: change() if self.open else None)
+        self.qt.InvokeOntoUIThread(lambda: None if self.closed.is_set() else change())
 
     def start(self, *_: Any) -> None:
+        if not self.context.IsCaptureLoaded():
+            self.qt.SetWidgetText(self.label, "Open a capture first.")
+            return
         path = self.context.Extensions().SaveFileName(TITLE, os.path.splitext(self.context.GetCaptureFilename())[0] + ".zip", "Zip (*.zip)")
         if path:
             events = self.qt.GetWidgetText(self.events)
@@ -359,37 +363,20 @@ class Dialog:
         self.update(lambda: self.qt.SetWidgetText(self.label, outcome))
 
     def progress(self, done: int, total: int) -> None:
-        if not self.open:
+        if self.closed.is_set():
             raise Failure("Cancelled.")
         self.update(lambda: self.qt.SetProgressBarValue(self.bar, 100 * done // total))
 
 
-def ask(context: Any, *_: Any) -> None:
-    if context.IsCaptureLoaded():
-        Dialog(context).show()
-    else:
-        context.Extensions().ErrorDialog("Open a capture first.", TITLE)
-
-
 def register(_version: str, context: Any) -> None:
     """RenderDoc calls this when the file is an extension's __init__.py."""
-    import qrenderdoc
-
-    context.Extensions().RegisterWindowMenu(qrenderdoc.WindowMenu.Tools, [TITLE + "..."], ask)
+    tools = importlib.import_module("qrenderdoc").WindowMenu.Tools
+    context.Extensions().RegisterWindowMenu(tools, [TITLE + "..."], lambda *_: Panel(context))
 
 
 def run_in_shell(context: Any) -> None:
-    # The shell has a thread of its own, and discards a script's names when it ends.
-    closed = threading.Event()
-
-    def show() -> None:
-        try:
-            ask(context)
-        finally:
-            closed.set()
-
-    context.Extensions().GetMiniQtHelper().InvokeOntoUIThread(show)
-    closed.wait()
+    # The shell runs scripts on a thread of its own, and widgets belong to the window's.
+    context.Extensions().GetMiniQtHelper().InvokeOntoUIThread(lambda: Panel(context))
 
 
 def print_progress(done: int, total: int) -> None:

@@ -168,6 +168,8 @@ func (l *layout) withoutSurface(t *trace, best verdict) verdict {
 		return verdict{triangleStrip, 0, "it has restarts"}
 	case len(l.runs) > 1:
 		return verdict{lineStrip, 0, "it has restarts, and as triangles the rows would fold over each other"}
+	case paired && repeats && t.rows > 2*fewRows && t.soundness() < 0.4:
+		return verdict{lineList, 0.3, "pairs of rows meet at their ends, but triangles would share few edges"}
 	case l.divisibleBy(3) && (shaded && repeats || t.rows == 3 || t.rows <= fewRows && t.soundness() == 1 || l.textured && t.rows <= 48):
 		return verdict{triangleList, 0, "the number of rows is a multiple of three, and nothing else fits"}
 	case l.divisibleBy(3) && repeats && t.rows > 8*fewRows && t.soundness() > 0.97 && max(longest, shortest) < 0.7:

@@ -77,6 +77,9 @@ func (s *scanner) lastRow(line []byte) error {
 	case known && strings.HasPrefix(whole, cell), isUnfinished(cell), isShort && p.padded && p.length(cell, s.mark) < p.shortest:
 		s.cutLine = s.line + 1
 		return nil
+	case len(s.rows) == 0:
+		s.cutLine = s.line + 1
+		return nil
 	case isShort:
 		s.doubtedCell = cell
 	}

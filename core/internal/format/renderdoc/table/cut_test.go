@@ -24,7 +24,7 @@ func TestEveryCutInsideALineSaysCutOff(t *testing.T) {
 			if text[end] == '\n' || text[end-1] == '\n' {
 				continue
 			}
-			if said := attempt(Options{}, text[:end]).said(); !strings.Contains(said, "cut off") && strings.Count(text[:end], "\n") != 1 {
+			if said := attempt(Options{}, text[:end]).said(); !strings.Contains(said, "cut off") {
 				t.Fatalf("a cut after %q gives %s", text[max(end-30, 0):end], said)
 			}
 		}

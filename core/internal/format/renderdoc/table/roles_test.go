@@ -9,6 +9,7 @@ import (
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/scene"
+	"github.com/meshferry/meshferry/core/internal/testkit"
 )
 
 func scaled(of source, factor float64) source {
@@ -165,6 +166,7 @@ func TestIntegerUVs(t *testing.T) {
 	o := read(t, Options{}, m.csv(true, named("POSITION TEXCOORD", positions, rounded(uvs, 2048))...))
 	o.wantModel(t, m, scene.TexCoord)
 	o.wantWarnings(t, "integer-uvs")
+	testkit.Equal(t, o.guess("uv-scale").Value, "0.00048828125")
 
 	o = read(t, Options{UVScale: 1.0 / 5000}, m.csv(true, named("POSITION TEXCOORD0 TEXCOORD1", positions, rounded(uvs, 5000), uvs)...))
 	o.wantModel(t, m, scene.TexCoord)
@@ -253,4 +255,13 @@ func TestSetsAreReportedAsTheOutputNumbersThem(t *testing.T) {
 	o := read(t, Options{Column: map[string]string{"uv1": "TEXCOORD", "color2": "COLOR"}}, text)
 	o.wantRoles(t, "position uv0 color0")
 	o.wantWarnings(t, "set-renumbered", "set-renumbered")
+}
+
+func TestRoleThatNoNameStatesIsAGuess(t *testing.T) {
+	o := read(t, Options{}, grid(hills, 3, 3).csv(true, anonymous(positions)...))
+	testkit.Equal(t, o.guess("column-role").Value, "position=_input0")
+}
+
+func TestWeightsWithoutJointsAreReported(t *testing.T) {
+	read(t, Options{}, grid(hills, 3, 3).csv(true, named("POSITION BLENDWEIGHT", positions, weightsOf)...)).wantWarnings(t, "weights-without-joints")
 }

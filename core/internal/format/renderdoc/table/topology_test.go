@@ -214,3 +214,15 @@ func TestEdgesOfAMeshAreLinesInAnyOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestOutlinesWithNormalsAreLines(t *testing.T) {
+	o := read(t, Options{}, wireframe(grid(globe, 9, 6), true).csv(true, named("POSITION NORMAL", positions, normals)...))
+	if got := o.guess("topology"); got.Value != "lines" {
+		t.Error(got.Text)
+	}
+}
+
+func TestRowsWithoutAPatternAreReported(t *testing.T) {
+	r := seeded(7)
+	read(t, Options{}, generated(100, func(int) vmath.Vec3 { return randomVector(r) }).csv(true, column{"POSITION", positions})).wantWarnings(t, "unsure-topology")
+}
