@@ -50,6 +50,9 @@ func Parse(data []byte, options Options, log *diag.Log) (Element, error) {
 		return Element{}, diag.Malformed("it is not XML, or it is UTF-16 or UTF-32 without a byte order mark; save it as UTF-8")
 	}
 	for !p.done {
+		if int64(len(p.data)) > diag.MaxFileBytes {
+			return Element{}, diag.OverLimit("as UTF-8 it is larger than the limit of 1 GiB for one file")
+		}
 		if err := p.readSome(); err != nil {
 			return Element{}, err
 		}

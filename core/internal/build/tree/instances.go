@@ -6,6 +6,12 @@ import "github.com/meshferry/meshferry/core/internal/diag"
 // MaxNodes is the most nodes that instances may expand to.
 const MaxNodes = 1_000_000
 
+// Each node repeats its object's name in the output, so a long one counts as further nodes.
+const nameBytesPerNode = 256
+
+// Leaf is a part that makes a node, but is no object.
+const Leaf = -1
+
 // Graph is numbered objects that show one another.
 type Graph struct {
 	// Parts lists what an object shows, with repeats.
@@ -26,7 +32,7 @@ type extent struct{ nodes, levels int }
 // Check refuses a graph in which an object below the roots shows itself, or whose expansion into a tree
 // would be past the limits. It looks at each object once.
 func (g Graph) Check(roots []int32) error {
-	extents := map[int32]extent{}
+	extents := map[int32]extent{Leaf: {1, 1}}
 	path := []visit{{parts: roots}}
 	for {
 		top := &path[len(path)-1]
@@ -34,7 +40,7 @@ func (g Graph) Check(roots []int32) error {
 			if len(path) == 1 {
 				return nil
 			}
-			extents[top.object] = extent{top.nodes + 1, top.levels + 1}
+			extents[top.object] = extent{top.nodes + 1 + len(g.Name(top.object))/nameBytesPerNode, top.levels + 1}
 			path = path[:len(path)-1]
 			continue
 		}

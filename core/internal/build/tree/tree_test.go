@@ -3,6 +3,7 @@ package tree
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,6 +57,7 @@ func TestCheck(t *testing.T) {
 		{"the longest chain", repeat(10000, 1), "<nil>"},
 		{"a longer chain", repeat(10001, 1), "limit of 10000 levels"},
 		{"doubling", repeat(200, 2), "limit of 1000000 nodes"},
+		{"too many leaves", func(int32) []int32 { return slices.Repeat([]int32{Leaf}, MaxNodes) }, "limit of 1000000 nodes"},
 		{"a cycle", func(object int32) []int32 { return []int32{object%3 + 1} }, `"1" contains an instance of itself`},
 	} {
 		err := Graph{test.parts, func(object int32) string { return fmt.Sprint(object) }}.Check([]int32{0})

@@ -30,6 +30,7 @@ func (r *reader) addContent(n *node, c *content) {
 	}
 	holder := n.inner
 	holdApart := func(name string) {
+		r.afford(len(name) / 64)
 		holder = scene.NewNode(cmp.Or(name, n.name))
 		n.inner.Children = append(n.inner.Children, holder)
 	}

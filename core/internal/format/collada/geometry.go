@@ -89,6 +89,7 @@ func (r *reader) readGeometry(geometry element) (*shape, []float32) {
 
 // positionsOf returns the control points of a mesh, and the point that they are measured from.
 func (r *reader) positionsOf(m element) ([]float32, vmath.Vec3) {
+	r.afford(m.Size())
 	s := r.sourceOf(inputOf(m.Child("vertices"), "POSITION"), m)
 	// Only map coordinates need the detour through float64, and their first numbers give them away.
 	const firstVertex = 96
@@ -104,7 +105,7 @@ func (m *meshReader) readMesh() {
 	m.vertices = m.mesh.Child("vertices")
 	m.positions, m.origin = m.positionsOf(m.mesh)
 	for e := range m.mesh.Children("") {
-		if slices.Contains(primitiveNames, e.Name()) && m.fault == nil {
+		if slices.Contains(primitiveNames, e.Name()) && m.afford(m.vertices.Size()) {
 			m.addPrimitive(e)
 		}
 	}
@@ -143,7 +144,7 @@ func (m *meshReader) addPrimitive(e element) {
 func (m *meshReader) primitiveReader(e element) *primitiveReader {
 	p := &primitiveReader{reader: m.reader, owner: m.mesh.Parent(), stride: 1}
 	offsetOf := func(in element) int { return max(in.IntAttr("offset", 0), 0) }
-	vertexOffset := offsetOf(inputOf(e, "VERTEX"))
+	vertexOffset := offsetOf(cmp.Or(inputOf(e, "VERTEX"), inputOf(e, "POSITION")))
 	var columns []column
 	for in := range m.vertices.Children("input") {
 		columns = m.appendColumn(columns, in, -1)
@@ -172,7 +173,7 @@ func (m *meshReader) appendColumn(columns []column, in element, offset int) []co
 	name := in.Attr("semantic")
 	semantic, known := semantics[name]
 	switch {
-	case !m.afford(4) || name == "VERTEX" || name == "POSITION":
+	case name == "VERTEX" || name == "POSITION":
 	case !known || len(columns) == maxInputs:
 		m.log.WarnAbout(codeInputDropped, 1, strings.Clone(name), "glTF has no place for the vertex input {}, which was left out.")
 	default:

@@ -98,7 +98,6 @@ func (r *reader) readScene() {
 }
 
 func (r *reader) checkInstances(roots []element) error {
-	const holder = -1 // which is a node too, for each thing that a node shows besides its first
 	numbers := func(elements []element) (list []int32) {
 		for _, e := range elements {
 			list = append(list, e.Number())
@@ -106,15 +105,13 @@ func (r *reader) checkInstances(roots []element) error {
 		return list
 	}
 	return tree.Graph{
-		Name: func(number int32) string { return nameOf(r.root.Numbered(number)) },
+		Name: func(number int32) string { return r.define(r.root.Numbered(number)).name },
 		Parts: func(number int32) []int32 {
-			if number == holder {
-				return nil
-			}
 			d := r.define(r.root.Numbered(number))
 			parts := numbers(d.children)
+			// Each thing that a node shows besides its first may need a node too.
 			for range len(d.contents) - 1 {
-				parts = append(parts, holder)
+				parts = append(parts, tree.Leaf)
 			}
 			return parts
 		},

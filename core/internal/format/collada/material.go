@@ -60,13 +60,13 @@ func (r *reader) effectOf(definition element) *effect {
 
 // variantOf returns a material as one primitive needs it. Sets are labels, and one that the mesh lacks means its first.
 func (r *reader) variantOf(definition, binding element, uvSets []int, doubleSided bool) variant {
-	if !definition.Exists() {
+	if !definition.Exists() || !r.afford(binding.Size()) {
 		return variant{}
 	}
 	e := r.effectOf(definition)
 	sets := make([]byte, len(e.symbols), len(e.symbols)+1)
 	for in := range binding.Children("bind_vertex_input") {
-		if i := slices.Index(e.symbols, in.Attr("semantic")); r.afford(1) && i >= 0 {
+		if i := slices.Index(e.symbols, in.Attr("semantic")); i >= 0 {
 			sets[i] = byte(max(slices.Index(uvSets, in.IntAttr("input_set", -1)), 0))
 		}
 	}

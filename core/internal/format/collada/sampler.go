@@ -43,7 +43,7 @@ func (r *reader) readSampler(channel element) *sampler {
 	}
 	s.values = floats(values)
 	// Exporters do not all state the stride of a matrix.
-	s.width = max(values.stride(1), 1)
+	s.width = values.stride(1)
 	if len(s.values) == 16*len(s.times) {
 		s.width = 16
 	}

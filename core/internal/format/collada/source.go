@@ -77,6 +77,9 @@ func (r *reader) sourceOf(in, scope element) source {
 	if in.Exists() && !s.Exists() {
 		r.warnOfLink(in.Attr("source"))
 	}
+	if !r.afford(s.Size() / 8) {
+		return source{}
+	}
 	s.accessor = s.Child("technique_common", "accessor")
 	for s.array = s.First(); s.array.Exists() && !strings.HasSuffix(s.array.Name(), "_array"); {
 		s.array = s.array.Next()
@@ -92,10 +95,11 @@ func (s source) stride(usual int) int {
 	if stride := s.accessor.IntAttr("stride", 0); stride > 0 {
 		return stride
 	}
-	if s.accessor.First().Next().Exists() || !s.accessor.Exists() {
-		return usual // Several parameters cannot have the default stride of 1.
+	// The default is 1, which exporters also leave for items of several values.
+	if params := s.accessor.Size() - 1; params > 1 {
+		return params
 	}
-	return min(usual, 1)
+	return usual
 }
 
 // limit cuts a number of items to the accessor's count.

@@ -17,7 +17,8 @@ type object struct {
 	part       *part
 	element    xmltree.Element
 	id         int
-	number     int32 // in reader.objects, or -1
+	name       string // once label has found it
+	number     int32  // in reader.objects, or -1
 	rows       meshRows
 	components []placement
 
@@ -40,7 +41,10 @@ func (o *object) settings() *objectSettings {
 }
 
 func (o *object) label() string {
-	return cmp.Or(o.settings().name, nameOf(o.element), fmt.Sprint("Object ", o.id))
+	if o.name == "" {
+		o.name = cmp.Or(o.settings().name, nameOf(o.element), fmt.Sprint("Object ", o.id))
+	}
+	return o.name
 }
 
 // readBuild returns the items, and finds the components of every object that they reach.
@@ -201,7 +205,7 @@ func (r *reader) expand(items []placement) ([]*scene.Node, error) {
 	for pending := []task{{&plate, items, 0}}; len(pending) > 0; pending = pending[1:] {
 		t := pending[0]
 		for _, placed := range t.placements {
-			name := cmp.Or(placed.name, placed.label())
+			name := cmp.Or(placed.setting.name, placed.label())
 			if !r.shows(placed.role, name) {
 				continue
 			}
@@ -224,16 +228,12 @@ func (r *reader) checkGraph(items []placement) error {
 		}
 		return list
 	}
-	const volume = -1 // which is a node too, but no object
 	return tree.Graph{
 		Name: func(number int32) string { return r.objects[number].label() },
 		Parts: func(number int32) []int32 {
-			if number == volume {
-				return nil
-			}
 			parts := numbers(r.objects[number].components)
 			for range len(r.objects[number].settings().volumes) - 1 {
-				parts = append(parts, volume)
+				parts = append(parts, tree.Leaf)
 			}
 			return parts
 		},

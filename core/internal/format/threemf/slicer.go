@@ -22,6 +22,9 @@ const (
 // No printer has more, and each multiplies the meshes that an object may need.
 const maxFilaments = 64
 
+// A part is named after its file, and every instance repeats the name.
+const maxNameBytes = 512
+
 // A slicer is what a slicer's own files say about the objects of the root part.
 type slicer struct {
 	objects   map[int]*objectSettings
@@ -95,7 +98,7 @@ func readSetting(e xmltree.Element) setting {
 	for metadata := range e.Children("metadata") {
 		switch value := metadata.Attr("value"); metadata.Attr("key") {
 		case "name":
-			s.name = strings.Clone(value)
+			s.name = strings.Clone(value[:min(len(value), maxNameBytes)])
 		case "extruder":
 			s.extruder = max(metadata.IntAttr("value", 0), 0)
 		case "volume_type", "part_type":
