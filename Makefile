@@ -4,8 +4,11 @@ PACKAGES := web/node_modules/.package-lock.json
 WASM := GOOS=js GOARCH=wasm
 PINNED_GO = GOTOOLCHAIN=$(shell node --input-type=module -e 'console.log((await import("./web/tools/go.js")).GOTOOLCHAIN)')
 WASM_TEST = $(PINNED_GO) $(WASM) go test -exec "node '$(CURDIR)/web/tools/wasm/run.js'"
+# Installs Debian packages unless all are there.
+APT = $(if $(filter 0,$(shell id -u)),,sudo) apt-get -qq
+need = dpkg -s $(1) >/dev/null 2>&1 || { $(APT) update && $(APT) install -y --no-install-recommends $(1); }
 
-.PHONY: run site cli test test-go test-web lint bench bench-rewriter size codes dist clean options
+.PHONY: run site cli test test-go test-web test-frames lint lint-python bench bench-rewriter size codes dist clean options
 
 run: site
 	@node web/tools/serve.js
@@ -26,7 +29,17 @@ test-web: site cli
 	node web/tools/browser.js
 	node --test --test-concurrency=1 --test-reporter=spec web/test/*.test.js
 
-lint: options $(LINTER)
+# Exports captures with RenderDoc's own module, which replays them on Mesa's software drivers.
+test-frames: cli
+	@$(call need,python3-renderdoc xvfb xauth libgl1 libegl1 libgl1-mesa-dri mesa-vulkan-drivers)
+	xvfb-run -a /usr/bin/python3 testdata/renderdoc/frames/check_export.py bin/meshferry
+
+lint-python:
+	@command -v mypy >/dev/null && command -v pyflakes3 >/dev/null || { $(call need,mypy pyflakes3); }
+	pyflakes3 web/public/renderdoc testdata/renderdoc/frames
+	mypy --strict --ignore-missing-imports --cache-dir=/dev/null web/public/renderdoc/meshferry_frame.py
+
+lint: options $(LINTER) lint-python
 	$(LINTER) run
 	$(WASM) $(LINTER) run ./wasm/...
 	cd web && npx prettier --check "**/*.{js,ts}"
