@@ -151,6 +151,8 @@ type Texture struct {
 	Exact bool
 	// Fallback, if set, replaces the slot's factor when the image cannot be had. A single value is the first.
 	Fallback *[3]float64
+	// Backdrop, if set, is the colour that shows where a base colour map is clear, as under a decal.
+	Backdrop *[3]float64
 }
 
 // ImageChannel is the part of a pixel that holds a map's value.

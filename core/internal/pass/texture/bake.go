@@ -103,6 +103,8 @@ func (b *baker) baseColor(m *scene.Material) {
 	r := recipe{kind: colorImage, first: b.input(color), second: b.input(opacity)}
 	if opacity != nil {
 		r.kind = colorWithOpacity
+	} else if color.Backdrop != nil {
+		r.kind, r.backdrop = colorOverBackdrop, *color.Backdrop
 	} else if m.Alpha == scene.AlphaAuto && m.BaseColor[3] == 1 && !color.Exact {
 		r.kind = colorOrCutOut
 	}
@@ -131,7 +133,7 @@ func (b *baker) metallicRoughness(m *scene.Material) {
 		*packed = b.single(*packed, dataImage)
 		return
 	}
-	r := recipe{roughnessWithMetallic, b.input(roughness), b.input(metallic)}
+	r := recipe{kind: roughnessWithMetallic, first: b.input(roughness), second: b.input(metallic)}
 	switch {
 	// A single map that an option adds to a packed one replaces only its own channel.
 	case *packed != nil && roughness == nil:

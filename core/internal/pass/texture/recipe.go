@@ -18,6 +18,7 @@ const (
 	normalImage
 	colorOrCutOut // whose alpha no material explains
 	colorWithOpacity
+	colorOverBackdrop
 	roughnessWithMetallic
 	// A single value, by the channel that glTF reads it from.
 	valueInRed
@@ -29,6 +30,7 @@ const (
 type recipe struct {
 	kind          recipeKind
 	first, second input
+	backdrop      [3]float64
 }
 
 type result struct {
@@ -59,6 +61,8 @@ func (b *baker) result(r recipe) *result {
 			made.image, made.coverage = b.withOwnAlpha(r.first)
 		case colorWithOpacity:
 			made.image, made.coverage = b.withOpacity(r.first, r.second)
+		case colorOverBackdrop:
+			made.image = b.overBackdrop(r.first, r.backdrop)
 		case roughnessWithMetallic:
 			made.image = b.packMetallicRoughness(r.first, r.second)
 		case valueInRed:
