@@ -43,7 +43,10 @@ var passes = []pass{
 		wanted: func(c *conversion) bool { return c.options.Rebuild }, always: true,
 		run: sure(func(c *conversion, s *scene.Scene) { repair.Scene(s, &c.log) }),
 	},
+	weighPass,
 	simplifyPass,
+	recodePass,
+	optimizePass,
 }
 
 // sure adapts a pass that cannot fail, and bare one that needs only the scene.

@@ -54,7 +54,7 @@ var readers = []reader{
 	{name: csvFormat, label: "RenderDoc CSV", extensions: []string{".csv"}, sniff: table.Sniff, certainty: 1, read: readCapture, rank: exported},
 	{name: frameFormat, label: "RenderDoc frame", extensions: []string{}, sniff: frame.Sniff, certainty: 4, read: readFrame, rank: exported},
 	{name: "fbx", label: "FBX", extensions: []string{".fbx"}, sniff: fbx.Sniff, certainty: 4, read: readFBX, rawNames: true, flipsV: true, rank: exported},
-	{name: gltfFormat, label: "glTF, GLB", extensions: []string{".gltf", ".glb"}, sniff: gltf.Sniff, certainty: 4, read: plain(gltf.Read), rank: exported},
+	{name: gltfFormat, label: "glTF, GLB", extensions: []string{".gltf", ".glb"}, sniff: gltf.Sniff, certainty: 4, read: readGLTF, rank: exported},
 	{name: "blend", label: "Blender", extensions: []string{".blend"}, sniff: blend.Sniff, certainty: 4, read: readBlend, flipsV: true, rank: authored},
 	{name: "obj", label: "OBJ", extensions: []string{".obj"}, sniff: obj.Sniff, certainty: 0, read: plain(obj.Read), flipsV: true, rank: exported},
 	{name: "stl", label: "STL", extensions: []string{".stl"}, sniff: stl.Sniff, certainty: 2, read: plain(stl.Read), rawNames: true, rank: exported},

@@ -1,20 +1,53 @@
 package main
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"github.com/meshferry/meshferry/core/internal/fileset"
 )
 
 // disk is the real file system. Unlike os.DirFS it takes absolute paths and "..", so that messages name
 // files as the user typed them.
 type disk struct {
 	// skip is the output's extension. Folders do not list such files, or a second run would convert its own results.
-	skip    string
+	skip string
+	// skipIn, if set, limits that to the paths that it holds for.
+	skipIn  func(path string) bool
 	skipped atomic.Int64
+}
+
+// diskFor lists files in the output format too when an option changes them and the results go elsewhere.
+// If that is inside an input, what lies there is still taken for a result.
+func diskFor(r *request) *disk {
+	d, output := &disk{skip: r.extension()}, cmp.Or(r.file, r.folder)
+	if output != "" && r.options.Changes() {
+		inputs := r.inputs
+		if len(inputs) == 0 {
+			inputs = []string{"."}
+		}
+		nested := slices.ContainsFunc(inputs, func(input string) bool { return liesIn(output, input) })
+		d.skipIn = func(path string) bool { return nested && liesIn(path, output) }
+	}
+	return d
+}
+
+// liesIn tells whether a path is another, or below it.
+func liesIn(path, folder string) bool {
+	resolve := func(path string) string {
+		path, _ = filepath.Abs(path) // Without a working directory, no input can be opened either.
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			return target
+		}
+		return path
+	}
+	relative, err := filepath.Rel(resolve(folder), resolve(path))
+	return err == nil && filepath.IsLocal(relative)
 }
 
 func (*disk) Open(name string) (fs.File, error) { return os.Open(filepath.FromSlash(name)) }
@@ -31,8 +64,17 @@ func (*disk) ReadLink(name string) (string, error) {
 
 func (d *disk) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := os.ReadDir(filepath.FromSlash(name))
+	// One with the name of another model beside it is that model's result, and must not take its output's name.
+	hasSource := map[string]bool{}
+	for _, entry := range entries {
+		if extension := fileset.Extension(entry.Name()); d.skipIn != nil && extension != d.skip && slices.Contains(inputExtensions(), extension) {
+			hasSource[strings.ToLower(fileset.Stem(entry.Name()))] = true
+		}
+	}
 	listed := slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
-		return !entry.IsDir() && strings.EqualFold(filepath.Ext(entry.Name()), d.skip)
+		return !entry.IsDir() && strings.EqualFold(filepath.Ext(entry.Name()), d.skip) &&
+			(d.skipIn == nil || hasSource[strings.ToLower(fileset.Stem(entry.Name()))] ||
+				d.skipIn(filepath.Join(filepath.FromSlash(name), entry.Name())))
 	})
 	d.skipped.Add(int64(len(entries) - len(listed)))
 	return listed, err

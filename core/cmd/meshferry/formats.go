@@ -3,6 +3,7 @@ package main
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/meshferry/meshferry/core"
 )
@@ -31,6 +32,13 @@ func outputNames() []string {
 func outputExtensions() []string {
 	return listOf(core.OutputFormats(), func(f core.Format) string { return f.Extensions[0] })
 }
+
+var inputExtensions = sync.OnceValue(func() (extensions []string) {
+	for _, format := range core.InputFormats() {
+		extensions = append(extensions, format.Extensions...)
+	}
+	return extensions
+})
 
 func inputLabels() []string {
 	return listOf(core.InputFormats(), func(f core.Format) string { return f.Label })

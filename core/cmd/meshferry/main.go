@@ -31,7 +31,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return exitUsage
 	}
 
-	files := &disk{skip: request.extension()}
+	files := diskFor(request)
 	batch := core.Open(files, request.inputs...)
 	if skipped := files.skipped.Load(); skipped > 0 {
 		printLine(stderr, "note: skipped %d %s files in folders, as they are in the output format; name them to convert them", skipped, files.skip)

@@ -169,3 +169,10 @@ func TestASecondRunReplacesItsOwnSideFiles(t *testing.T) {
 	}
 	checkFiles(t, "a b.bin a b.gltf a b.obj")
 }
+
+func TestAResultBesideItsSourceDoesNotTakeItsName(t *testing.T) {
+	inFolderWith(t, "in/a.obj", triangle)
+	meshferry(t, 0, "in")
+	meshferry(t, 0, "in", "-o", "out", "--scale", "2")
+	checkFiles(t, "in/a.glb in/a.obj out/a.glb")
+}
