@@ -32,6 +32,9 @@ func Scene(s *scene.Scene, o Options, log *diag.Log) (maxError float64) {
 			maxError = max(maxError, quantizeShape(u, m.positionStep(u)))
 		}
 		reindex(u, o.Compress)
+		for set := 0; o.Compress && set < u.Sets(scene.Joints); set++ {
+			keepSlots(u.Values(scene.Joints, set), u.Values(scene.Weights, set))
+		}
 		log.Progress(float64(i+1) / float64(len(m.uses)))
 	}
 	reduceClips(s.Clips, m, o.Compress)

@@ -47,19 +47,19 @@ type orderer struct {
 // that only touch follow one another; otherwise separate parts stay in their order.
 func orderTriangles(g *scene.Geometry, forCodec, mayJump bool) []uint32 {
 	o, total := newOrderer(g), len(g.Indices)
-	if forCodec && mayJump && 3*g.VertexCount() > 2*total/3 { // a mesh without seams has half as many vertices as triangles
+	if forCodec && mayJump && g.VertexCount() > total/4 { // without seams, a vertex is six corners
 		o.twins = twinsOf(g.Values(scene.Position, 0))
 	}
-	pivot, entry, turn := uint32(none), uint32(none), false
+	pivot, entry := uint32(none), uint32(none)
 	for unseen := uint32(0); len(o.out) < total; {
 		if pivot == none {
-			pivot, entry, turn = o.restart(&unseen), none, false
+			pivot, entry = o.restart(&unseen), none
 		}
-		if known := len(o.kept); forCodec {
-			o.fan(pivot, entry, turn, false)
-			pivot, entry, turn = o.alongStrip(known)
+		if forCodec {
+			o.fan(pivot, entry, false)
+			pivot, entry = o.alongStrip()
 		} else {
-			o.fan(pivot, none, false, true)
+			o.fan(pivot, none, true)
 			pivot = o.withinCache()
 		}
 	}
@@ -106,9 +106,8 @@ func (o *orderer) list(triangle uint32, indices []uint32) {
 	}
 }
 
-// fan gives out the pivot's triangles that hang together with its edge to `entry`, or all of them.
-// They start at that edge or, to `turn`, end there.
-func (o *orderer) fan(pivot, entry uint32, turn, all bool) {
+// fan gives out the pivot's triangles that hang together with its edge to `entry`, starting there, or all of them.
+func (o *orderer) fan(pivot, entry uint32, all bool) {
 	first, end := o.vertices[pivot].first, o.vertices[pivot+1].first
 	seed := uint32(none)
 	for i := first; i < end; i++ {
@@ -119,10 +118,10 @@ func (o *orderer) fan(pivot, entry uint32, turn, all bool) {
 			}
 		}
 	}
-	o.giveChain(pivot, seed, entry, turn)
+	o.giveChain(pivot, seed, entry)
 	for i := first; (all || end-first > maxRevisited) && i < end; i++ {
 		if !o.done[o.spokes[i].triangle] {
-			o.giveChain(pivot, i, none, false)
+			o.giveChain(pivot, i, none)
 		}
 	}
 	if o.vertices[pivot].left > 0 {
@@ -146,7 +145,7 @@ func (o *orderer) follow(pivot uint32, s spoke, forward bool) {
 	}
 }
 
-func (o *orderer) giveChain(pivot, seed, entry uint32, turn bool) {
+func (o *orderer) giveChain(pivot, seed, entry uint32) {
 	s := o.spokes[seed]
 	o.done[s.triangle], o.chain = true, append(o.chain[:0], s)
 	o.follow(pivot, s, true)
@@ -160,7 +159,7 @@ func (o *orderer) giveChain(pivot, seed, entry uint32, turn bool) {
 	a, b := o.vertices[from].number, o.vertices[to].number
 	forward := a == 0 || b != 0 && a > b
 	if from == entry || to == entry {
-		forward = from == entry != turn
+		forward = from == entry
 	}
 	if forward {
 		o.rim = append(o.rim[:0], from)

@@ -1,15 +1,13 @@
 package optimize
 
-// alongStrip chooses the last vertex of the rim that has triangles left. If that is the rim's end and is newer than
-// the `known` ones, the strip has met a border, and turns back.
-func (o *orderer) alongStrip(known int) (pivot, entry uint32, turn bool) {
-	last := len(o.rim) - 1
-	for i := last; i >= 0; i-- {
-		if v := &o.vertices[o.rim[i]]; v.left > 0 {
-			return o.rim[i], o.rim[max(i-1, 1-i)], i == last && int(v.number) > known && o.rim[0] != o.rim[last]
+// alongStrip chooses the last vertex of the rim that has triangles left, and its neighbour there.
+func (o *orderer) alongStrip() (pivot, entry uint32) {
+	for i := len(o.rim) - 1; i >= 0; i-- {
+		if o.vertices[o.rim[i]].left > 0 {
+			return o.rim[i], o.rim[max(i-1, 1-i)]
 		}
 	}
-	return none, none, false
+	return none, none
 }
 
 // withinCache follows Tipsify (Sander, Nehab and Barczak, 2007).

@@ -94,7 +94,7 @@ func uvStep(u *use, set int) float64 {
 		low, high := rangeOf(uvs[axis:], 2)
 		span = max(span, (high-low)*tiling)
 	}
-	return powerOfTwoBelow(min(max(span, 1)/uvSteps, 1.0/leastUVSteps) / tiling)
+	return powerOfTwoBelow(math.Sqrt2 * min(max(span, 1)/uvSteps, 1.0/leastUVSteps) / tiling) // the nearest
 }
 
 // quantizeColorsAndWeights gives them 8 bits, which glTF allows without an extension.
@@ -129,36 +129,4 @@ func snapToBytes(values []float32) {
 	for i, value := range values {
 		values[i] = float32(math.Floor(float64(value)*math.MaxUint8+0.5)) / math.MaxUint8
 	}
-}
-
-type influence struct{ joint, weight float32 }
-
-// quantizeInfluences puts a vertex's strongest joints first, and counts those that keep a weight. Rounding the
-// running sum makes the steps add up to exactly 1, and leaves each weight within a step of what it was.
-func quantizeInfluences(joints, weights [][]float32, at int, sorted []influence) (count int) {
-	for set := range weights {
-		for i := at; i < at+4; i++ {
-			if next := (influence{joints[set][i], weights[set][i]}); next.weight > 0 {
-				sorted = append(sorted, next)
-				for k := len(sorted) - 1; k > 0 && sorted[k-1].weight < next.weight; k-- {
-					sorted[k], sorted[k-1] = sorted[k-1], next
-				}
-			}
-			joints[set][i], weights[set][i] = 0, 0
-		}
-	}
-	sum, given := 0.0, 0.0
-	for i, next := range sorted {
-		sum += float64(next.weight)
-		reached := math.Floor(float64(sum*math.MaxUint8) + 0.5)
-		if i == len(sorted)-1 {
-			reached = math.MaxUint8
-		}
-		if reached > given {
-			joints[count/4][at+count%4], weights[count/4][at+count%4] = next.joint, float32(reached-given)/math.MaxUint8
-			given = reached
-			count++
-		}
-	}
-	return count
 }
