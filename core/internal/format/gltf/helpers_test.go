@@ -49,10 +49,18 @@ func mustWrite(t testing.TB, s *scene.Scene, name string, container Container) [
 	return files
 }
 
+func loadAndRepack(files *fileset.Set, path string, container Container, log *diag.Log) ([]scene.File, scene.Summary, error) {
+	file, err := Load(files, path, LoadOptions{}, log)
+	if err != nil {
+		return nil, scene.Summary{}, err
+	}
+	return Repack(file, "out", container)
+}
+
 func mustRepack(t testing.TB, files []scene.File, container Container) ([]scene.File, *diag.Log) {
 	t.Helper()
 	log := &diag.Log{}
-	repacked, _, err := Repack(setOf(files), files[0].Name, "out", container, log)
+	repacked, _, err := loadAndRepack(setOf(files), files[0].Name, container, log)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +69,7 @@ func mustRepack(t testing.TB, files []scene.File, container Container) ([]scene.
 
 func mustLoad(t testing.TB, files []scene.File) *document.File {
 	t.Helper()
-	a, err := document.Load(setOf(files), files[0].Name, &diag.Log{})
+	a, err := document.Load(setOf(files), files[0].Name, LoadOptions{}, &diag.Log{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -162,6 +170,7 @@ func fullMaterial() *scene.Material {
 		"KHR_materials_clearcoat": {"clearcoatFactor": 0.5, "clearcoatNormalTexture": &scene.Texture{Image: image, NormalScale: new(0.5)}},
 		"KHR_materials_sheen":     {"sheenColorFactor": []any{1.0, 0.5, 0.0}},
 	}
+	m.Number = 1
 	m.Extras = rawExtras(`{"id":12345678901234567890}`)
 	return m
 }
@@ -206,6 +215,10 @@ func fullScene() *scene.Scene {
 	hip.Light = &scene.Light{Name: "Lamp", Kind: scene.SpotLight, Color: [3]float64{1, 0.5, 0}, Intensity: 9, Range: 3, InnerCone: 0.1, OuterCone: 0.9}
 	s.Alternates = []scene.Alternate{{Name: "Dots", Roots: []*scene.Node{s.Roots[2]}}}
 	s.Roots[2] = hip
+	s.Variants = []*scene.Variant{{Name: "Plain"}, {Name: "Lacquered", Extras: rawExtras("3")}}
+	s.FileExtras, s.AssetExtras, knee.Hidden = rawExtras(`{"a":1}`), rawExtras(`{"license":"CC0"}`), true
+	first := body.Mesh.Primitives[0]
+	first.Mappings, first.Extras = []scene.Mapping{{Variant: s.Variants[1], Material: body.Mesh.Primitives[1].Material}}, rawExtras("[2]")
 	times := []float32{0, 0.5}
 	s.Clips = []*scene.Clip{{Name: "Walk", Extras: rawExtras(`{}`), Channels: []*scene.Channel{
 		{Node: knee, Path: scene.RotationPath, Times: times, Values: []float32{0, 0, 0, 1, 1, 0, 0, 0}},

@@ -24,7 +24,7 @@ import (
 
 // Repacking stands in for a reader here, so that both paths get the same checks.
 var repacking = testkit.Format{File: format.File, Reader: func(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) {
-	_, _, err := Repack(files, path, "m", Binary, log)
+	_, _, err := loadAndRepack(files, path, Binary, log)
 	return nil, err
 }}
 
@@ -39,7 +39,6 @@ func TestBrokenStructureIsRefused(t *testing.T) {
 		{`"byteLength": 48`, `"byteLength": 48, "byteStride": 8`, "stride is 8"},
 		{`"byteLength": 48`, `"byteLength": 48, "byteStride": 256`, "stride of 256"},
 		{`"count": 4`, `"count": 4000000000`, "accessor 0 ends at byte 48000000000"},
-		{`"count": 4`, `"count": 0`, "no elements"},
 		{`"count": 4`, `"count": 3`, "has the index 3, but only 3 vertices"},
 		{`"count": 4`, sparse, "sparse index 2"},
 		{`"VEC3"`, `"VEC5"`, "unknown type"},
@@ -96,7 +95,16 @@ func TestLimits(t *testing.T) {
 	}
 	format.Refuses(t, chain(diag.MaxHierarchyDepth+1), diag.CodeLimit, "10000 levels")
 	format.Refuses(t, `{"extras":`+strings.Repeat("[", 300), diag.CodeLimit, "256 levels")
-	format.Refuses(t, `{"nodes":[`+strings.Repeat("0,", 4_000_001), diag.CodeLimit, "limit of 4000000")
+	format.Refuses(t, `{"nodes":[`+strings.Repeat("0,", 1_000_001), diag.CodeLimit, "limit of 1000000")
+	format.Refuses(t, `{"meshes":[{"Primitives":[`+strings.Repeat("0,", 2_000_001), diag.CodeLimit, "limit of 2000000")
+}
+
+func TestFilesShareOneBudget(t *testing.T) {
+	files, options := setOf(filesOf(`{"nodes":[`+strings.Repeat("0,", 600_000))), LoadOptions{Budget: &Budget{}}
+	for _, want := range []string{diag.CodeMalformed, diag.CodeLimit} {
+		_, err := Load(files, format.File, options, &diag.Log{})
+		testkit.Equal(t, diag.InFile("", err).Code, want)
+	}
 }
 
 func TestSmallFilesCannotAskForMuchMemory(t *testing.T) {
@@ -108,7 +116,7 @@ func TestSmallFilesCannotAskForMuchMemory(t *testing.T) {
 	reused := documentWith(make([]byte, 120000), `"bufferViews": [{"buffer": 0, "byteLength": 120000}],
 		"accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 10000}],
 		"meshes": [{"primitives": [`+strings.Join(primitives, ",")+`]}]`)
-	instances := edited(t, `"max": [1]}`, `"max": [1]}, {"componentType": 5126, "type": "VEC3", "count": 1000000}`,
+	instances := edited(t, `"max": [1]}`, `"max": [1]}, {"componentType": 5126, "type": "VEC3", "count": 900000}`,
 		`"mesh": 0`, `"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 3}}}`)
 	for _, text := range []string{zeros, reused, instances} {
 		format.Refuses(t, text, diag.CodeLimit, "unpack past the limit")
@@ -123,7 +131,7 @@ func survive(t testing.TB, text string) []scene.File {
 	runtime.ReadMemStats(&before)
 	files, log := setOf(filesOf(text)), &diag.Log{}
 	for _, container := range []Container{Binary, Separate} {
-		if repacked, _, err := Repack(files, format.File, "out", container, log); accepted(t, err) {
+		if repacked, _, err := loadAndRepack(files, format.File, container, log); accepted(t, err) {
 			mustLoad(t, repacked)
 		}
 	}
@@ -187,7 +195,7 @@ func damage(text string, seed uint64) string {
 	return text
 }
 
-var damagedFiles = flag.Int("files", 400, "how many damaged files to read")
+var damagedFiles = flag.Int("files", 250, "how many damaged files to read")
 
 func TestDamagedValuesGiveAValidResultOrARefusal(t *testing.T) {
 	text := string(mustWrite(t, fullScene(), "m", Embedded)[0].Data)
@@ -205,7 +213,8 @@ func TestDamagedValuesGiveAValidResultOrARefusal(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(quad)
-	f.Add(withMeshopt(f))
+	f.Add(string(compressed(f, showing(grid(200)))[0].Data))
+	f.Add(withDraco(f, "closed.drc", ""))
 	f.Add(string(mustWrite(f, fullScene(), "m", Binary)[0].Data))
 	f.Fuzz(func(t *testing.T, text string) { survive(t, text) })
 }

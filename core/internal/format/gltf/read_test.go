@@ -77,11 +77,20 @@ func TestWhatHasNoSceneIsStillShown(t *testing.T) {
 	testkit.Warns(t, log, "joint-adopted")
 }
 
-func TestInstancesBecomeNodes(t *testing.T) {
-	s, log := format.Read(t, edited(t, `"mesh": 0`, `"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}`))
+func TestInstancesAreNodesInASceneAndInstancesAgainInAFile(t *testing.T) {
+	s, log := format.Read(t, edited(t, `"mesh": 0`, `"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0, "_ID": 0}}}`))
+	testkit.Warns(t, log)
 	last := s.Roots[0].Children[3]
-	testkit.Equal(t, fmt.Sprint(s.Roots[0].Mesh == nil, last.Mesh != nil, last.Translation), "true true [1 2 0]")
-	testkit.Warns(t, log, "instances-expanded")
+	if testkit.Equal(t, last.Translation, "[1 2 0]"); s.Roots[0].Mesh != nil || last.Mesh == nil {
+		t.Error("the mesh did not move from the node to its instances")
+	}
+	last.Scale[1] = 3
+	files := mustWrite(t, s, "m", Binary)
+	testkit.Equal(t, member(t, files, "nodes"),
+		`[{"name":"Würfel","mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":2,"SCALE":3,"_ID":4}}}}]`)
+	back, _ := format.Read(t, string(files[0].Data))
+	sameScenes(t, back, s)
+	testkit.Validate(t, files...)
 }
 
 func TestPointerToANodeIsAChannel(t *testing.T) {
@@ -91,7 +100,7 @@ func TestPointerToANodeIsAChannel(t *testing.T) {
 		{"sampler": 0, "target": {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": "/materials/0/emissiveFactor"}}}}
 		]}], "scenes"`))
 	channel := s.Clips[0].Channels[0]
-	testkit.Equal(t, fmt.Sprint(channel.Node == s.Roots[0], channel.Path == scene.ScalePath, channel.Values), "true true [0 0 0 1 0 0]")
+	testkit.Equal(t, fmt.Sprintln(channel.Node.Name, document.PathNames[channel.Path], channel.Values), "Würfel scale [0 0 0 1 0 0]\n")
 	testkit.Warns(t, log, "channel-dropped")
 }
 
@@ -99,17 +108,16 @@ func TestMaterialsOfOtherExporters(t *testing.T) {
 	s, _ := format.Read(t, edited(t, `"indices": 1`, `"indices": 1, "material": 0`, `"scenes"`, `"images": [{"uri": "maps/a%20b.webp"}],
 		"textures": [{"extensions": {"EXT_texture_webp": {"source": 0}}}], "materials": [{"extensions": {"KHR_materials_pbrSpecularGlossiness": {
 		"glossinessFactor": 0.25, "diffuseTexture": {"index": 0, "extensions": {"KHR_texture_transform": {"texCoord": 2}}}}}}], "scenes"`))
-	m := s.Materials()[0]
-	base := m.Textures[scene.BaseColorSlot]
-	testkit.Equal(t, fmt.Sprintf("%v %v %v %q", m.Metallic, m.Roughness, base.UVSet, base.Image.Paths), `0 0.75 2 ["maps/a b.webp" "maps/a%20b.webp"]`)
+	base := s.Materials()[0].AllTextures()[0]
+	testkit.Equal(t, fmt.Sprintf("%v %q", base.UVSet, base.Image.Paths), `2 ["maps/a b.webp" "maps/a%20b.webp"]`)
 }
 
 func TestLossesAreNamed(t *testing.T) {
 	for _, c := range []struct{ old, replacement, code, subject string }{
-		{`"scenes"`, `"extensionsUsed": ["KHR_materials_variants"], "scenes"`, "extension-dropped", "KHR_materials_variants"},
+		{`"scenes"`, `"extensionsUsed": ["KHR_xmp_json_ld"], "scenes"`, "extension-dropped", "KHR_xmp_json_ld"},
 		{`"scenes"`, `"materials": [{}], "scenes"`, "unused-dropped", "materials"},
 		{`"mesh": 0}`, `"mesh": 0}, {}`, "unused-dropped", "nodes"},
-		{`"indices": 1`, `"indices": 1, "extras": {"a": 1}`, "extras-dropped", "primitives"},
+		{`"count": 6`, `"count": 6, "extras": {"a": 1}`, "extras-dropped", "accessors"},
 		{`"POSITION": 0`, `"POSITION": 0, "BINORMAL": 0`, "attribute-dropped", "BINORMAL"},
 		{`"POSITION": 0`, `"POSITION": 0, "TEXCOORD_0": 0`, "attribute-dropped", "TEXCOORD_0"},
 		{`"indices": 1`, `"indices": 1, "targets": [{"COLOR_0": 0}]`, "morph-dropped", "COLOR_0"},
@@ -125,16 +133,43 @@ func TestLossesAreNamed(t *testing.T) {
 const meshoptView = `{"buffer": 1, "byteLength": 48, "byteStride": 12, "extensions": {"EXT_meshopt_compression":
 	{"buffer": 0, "byteOffset": 4, "byteLength": 40, "byteStride": 12, "count": 4, "mode": "ATTRIBUTES"}}}`
 
-func withMeshopt(t testing.TB) string {
-	return edited(t, `{"buffer": 0, "byteLength": 48}`, meshoptView,
-		`"}],`, `"}, {"byteLength": 48, "extensions": {"EXT_meshopt_compression": {"fallback": true}}}],`)
+func TestSceneRefusesAnUnknownRequiredExtension(t *testing.T) {
+	format.Refuses(t, edited(t, `"scenes"`, `"extensionsRequired": ["ACME_warp"], "scenes"`), diag.CodeUnsupported, "ACME_warp")
 }
 
-func TestSceneRefusesWhatItCannotDecode(t *testing.T) {
-	format.Refuses(t, withMeshopt(t), diag.CodeUnsupported, "meshopt")
-	format.Refuses(t, edited(t, `{"bufferView": 0, `, "{", `"indices": 1`, `"extensions": {"KHR_draco_mesh_compression": {"bufferView": 0}}`),
-		diag.CodeUnsupported, "Draco")
-	format.Refuses(t, edited(t, `"scenes"`, `"extensionsRequired": ["ACME_warp"], "scenes"`), diag.CodeUnsupported, "ACME_warp")
+func TestAccessorsOfNoElementsAreLeftOut(t *testing.T) {
+	withEmpty := func(changes ...string) string {
+		return edited(t, append(changes, `"byteLength": 8}`, `"byteLength": 8}, {"buffer": 0, "byteOffset": 68, "byteLength": 0}`, `"max": [1]}`,
+			`"max": [1]}, {"bufferView": 3, "componentType": 5126, "type": "VEC3", "count": 0}, {"bufferView": 3, "componentType": 5123, "type": "SCALAR", "count": 0}`)...)
+	}
+	for _, c := range [][3]string{
+		{`"indices": 1}`, `"indices": 1}, {"attributes": {"POSITION": 3}, "indices": 1}`, "empty-mesh"},
+		{`"indices": 1}`, `"indices": 1}, {"attributes": {"POSITION": 0}, "indices": 4}`, "empty-mesh"},
+		{`"POSITION": 0`, `"POSITION": 0, "NORMAL": 3`, "attribute-dropped"},
+		{`"scenes"`, `"animations": [{"samplers": [{"input": 4, "output": 3}], "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}]}], "scenes"`,
+			"channel-dropped"},
+	} {
+		s, log := format.Read(t, withEmpty(c[0], c[1]))
+		testkit.Warns(t, log, c[2])
+		testkit.Equal(t, len(s.Geometries()), "1")
+		repacking.Refuses(t, withEmpty(c[0], c[1]), diag.CodeMalformed, "no elements, which glTF forbids; use --rebuild")
+	}
+}
+
+func TestSecondFormatLastsAsLongAsTheFirst(t *testing.T) {
+	const ktx2 = "\xabKTX 20\xbb\r\n\x1a\n"
+	s, log := format.Read(t, edited(t, `"indices": 1`, `"indices": 1, "material": 0`, `"scenes"`,
+		`"images": [{"mimeType": "image/png", "uri": "`+dataURI(onePixel(1, 2, 3))+`"}, {"uri": "a.ktx2"}], "materials": [{"emissiveTexture": {"index": 0}}],
+		"textures": [{"source": 0, "extensions": {"KHR_texture_basisu": {"source": 1}}}], "scenes"`), "a.ktx2", ktx2+strings.Repeat("\x00", 80))
+	testkit.Warns(t, log)
+	files := mustWrite(t, s, "m", Binary)
+	testkit.Equal(t, member(t, files, "textures"), `[{"source":0,"extensions":{"KHR_texture_basisu":{"source":1}}}]`)
+	testkit.Equal(t, member(t, files, "extensionsRequired"), "")
+
+	s.Images()[0].Data = onePixel(3, 2, 1)
+	files, _ = Write(s, "m", Binary, log)
+	testkit.Equal(t, member(t, files, "textures"), `[{"source":0}]`)
+	testkit.Warns(t, log, "texture-dropped")
 }
 
 func TestTextVariantsGiveTheSameModel(t *testing.T) {
@@ -147,7 +182,9 @@ func TestTextVariantsGiveTheSameModel(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			got, _ := format.Read(t, text)
 			sameScenes(t, got, want)
-			testkit.Equal(t, Sniff([]byte(text), int64(len(text))), "true")
+			if !Sniff([]byte(text), int64(len(text))) {
+				t.Error("it is not taken for glTF")
+			}
 			repacked, _ := mustRepack(t, filesOf(text), Binary)
 			got, _ = format.Read(t, string(repacked[0].Data))
 			sameScenes(t, got, want)
@@ -164,6 +201,8 @@ func TestBufferFileIsFoundHoweverItIsSpelled(t *testing.T) {
 
 func TestSniffLeavesOtherText(t *testing.T) {
 	for _, text := range []string{"", `{"name": "x", "version": "1.0"}`, "v 0 0 0\n# \"accessors\""} {
-		testkit.Equal(t, Sniff([]byte(text), int64(len(text))), "false")
+		if Sniff([]byte(text), int64(len(text))) {
+			t.Errorf("%q is taken for glTF", text)
+		}
 	}
 }

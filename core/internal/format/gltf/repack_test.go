@@ -47,7 +47,8 @@ func TestImageInTheLastViewLeavesNoTrace(t *testing.T) {
 	glb, _ := mustRepack(t, filesOf(textured(t, `{"uri": "a.png"}`), "a.png", string(onePixel(1, 1, 1))), Binary)
 	separate, _ := mustRepack(t, glb, Separate)
 	a := mustLoad(t, separate)
-	testkit.Equal(t, fmt.Sprint(len(a.BufferViews), bytes.Equal(a.Data[0], quadBuffer)), "3 true")
+	testkit.Equal(t, len(a.BufferViews), "3")
+	testkit.Equal(t, a.Data[0], fmt.Sprint(quadBuffer))
 }
 
 func TestUnknownContentStaysAsWritten(t *testing.T) {
@@ -64,10 +65,11 @@ func TestBuffersAreMergedAndMeshoptFollows(t *testing.T) {
 	text := strings.NewReplacer(`"buffer": 0`, `"buffer": 2`, `"buffer": 1`, `"buffer": 0`,
 		`"buffers": [`, `"buffers": [{"byteLength": 48, "extensions": {"EXT_meshopt_compression": {"fallback": true}}},
 		{"byteLength": 3, "uri": "data:,a%20c"},`).Replace(edited(t, `{"buffer": 0, "byteLength": 48}`, meshoptView))
+	text = strings.Replace(text, `"byteLength": 8}`, `"byteLength": 8}, {"buffer": 1, "byteLength": 3}`, 1)
 	files, _ := mustRepack(t, filesOf(text), Binary)
 	a := mustLoad(t, files)
 	testkit.Equal(t, a.Data, fmt.Sprint([][]byte{append([]byte("a c\x00"), quadBuffer...), nil}))
-	testkit.Equal(t, fmt.Sprint(a.BufferViews[0].Buffer.Index(), *a.BufferViews[0].Extensions.EXT), fmt.Sprint(1, document.Span{Buffer: document.RefTo(0), ByteOffset: 8, ByteLength: 40}))
+	testkit.Equal(t, fmt.Sprint(a.BufferViews[0].Buffer.Index(), a.BufferViews[0].Extensions.EXT.Span), fmt.Sprint(1, document.Span{Buffer: document.RefTo(0), ByteOffset: 8, ByteLength: 40}))
 	testkit.Equal(t, string(a.ViewData(document.RefTo(1))), string(quadBuffer[48:60]))
 }
 
@@ -129,8 +131,41 @@ func TestSummaryAgreesWithTheScene(t *testing.T) {
 	text := testkit.Fixture(t, "gltf/blender_rig.glb")
 	s, log := format.Read(t, text)
 	testkit.Warns(t, log)
-	_, got, _ := Repack(setOf(filesOf(text)), format.File, "m", Binary, &diag.Log{})
+	_, got, _ := loadAndRepack(setOf(filesOf(text)), format.File, Binary, &diag.Log{})
 	want := mesh.Summarize(s)
 	testkit.Equal(t, got.Counts, fmt.Sprint(want.Counts))
 	testkit.Equal(t, fmt.Sprintf("%.3f", got.Size), "[1.000 2.000 1.000]")
+}
+
+func TestBytesThatNoViewUsesAreNotTaken(t *testing.T) {
+	secret := strings.Repeat("private ", 40)
+	for name, text := range map[string]string{
+		"an unused buffer": edited(t, `"}],`, `"}, {"uri": "notes.txt", "byteLength": 320}],`),
+		"around a view": edited(t, `"}],`, `"}, {"uri": "notes.txt", "byteLength": 320}],`,
+			`"byteLength": 8}`, `"byteLength": 8}, {"buffer": 1, "byteOffset": 7, "byteLength": 1}`),
+	} {
+		files, log := mustRepack(t, filesOf(text, "notes.txt", secret), Binary)
+		if testkit.Warns(t, log, "unused-dropped"); bytes.Contains(files[0].Data, []byte("ate")) {
+			t.Errorf("%s: the output has bytes of the side file", name)
+		}
+		testkit.Equal(t, len(mustLoad(t, files).Buffers), "1")
+	}
+	_, log := format.Read(t, edited(t, `"}],`, `"}, {"uri": "notes.txt", "byteLength": 320}, {"uri": "gone.bin", "byteLength": 1}],`), "notes.txt", secret)
+	testkit.Equal(t, append(log.Used(), log.Missing()...), "[]")
+}
+
+func TestSpecularGlossinessGetsAFallback(t *testing.T) {
+	const glossy = `{"extensions": {"KHR_materials_pbrSpecularGlossiness": {"glossinessFactor": 0.75, `
+	files, log := mustRepack(t, filesOf(edited(t, `"scenes"`, `"extensionsUsed": ["KHR_materials_pbrSpecularGlossiness"],
+		"extensionsRequired": ["KHR_materials_pbrSpecularGlossiness"], "materials": [`+
+		glossy+`"diffuseFactor": [1, 0, 0, 1]}}}, `+glossy+`"diffuseFactor": [0, 0, 0, 1], "specularFactor": [1, 0.5, 0]}}}], "scenes"`)), Binary)
+	testkit.Warns(t, log, "spec-gloss-fallback")
+	a := mustLoad(t, files)
+	for i, want := range []string{"colour [1 0 0 1], metallic 0, roughness 0.25", "colour [1 0.5 0 1], metallic 1, roughness 0.25"} {
+		pbr := a.Materials[i].PBR
+		testkit.Equal(t, fmt.Sprintf("colour %v, metallic %v, roughness %v", *pbr.BaseColorFactor, *pbr.MetallicFactor, *pbr.RoughnessFactor), want)
+		testkit.Equal(t, document.SortedKeys(a.Materials[i].Extensions), "[KHR_materials_pbrSpecularGlossiness]")
+	}
+	testkit.Equal(t, a.ExtensionsRequired, "[]")
+	testkit.Validate(t, files...)
 }

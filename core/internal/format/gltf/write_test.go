@@ -1,7 +1,6 @@
 package gltf
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -46,9 +45,15 @@ func TestMorphTargetsTakeTheSmallestForm(t *testing.T) {
 	var forms []string
 	for _, target := range a.Meshes[0].Primitives[0].Targets {
 		def := a.Accessor(target["POSITION"])
-		forms = append(forms, fmt.Sprint(def.Sparse != nil, def.BufferView.Set(), target["NORMAL"].Set(), def.Min, def.Max))
+		form := "zeros"
+		if def.Sparse != nil {
+			form = "sparse"
+		} else if def.BufferView.Set() {
+			form = "dense"
+		}
+		forms = append(forms, fmt.Sprint(form, document.SortedKeys(target), def.Min, def.Max))
 	}
-	testkit.Equal(t, forms, "[true false true [0 0 0] [4 5 6] false true true [1 -1 2] [1 -1 2] false false true [0 0 0] [0 0 0]]")
+	testkit.Equal(t, forms, "[sparse[NORMAL POSITION] [0 0 0] [4 5 6] dense[NORMAL POSITION] [1 -1 2] [1 -1 2] zeros[NORMAL POSITION] [0 0 0] [0 0 0]]")
 }
 
 func TestIndicesAvoidTheRestartValue(t *testing.T) {
@@ -107,7 +112,7 @@ func TestExtrasThatCannotBeWrittenAreNamed(t *testing.T) {
 	var log diag.Log
 	files, _ := Write(s, "m", Binary, &log)
 	testkit.Warns(t, &log, "extras-dropped")
-	testkit.Equal(t, bytes.Contains(files[0].Data, []byte("extras")), "false")
+	testkit.Equal(t, member(t, files, "nodes"), `[{"name":"Object0","mesh":0}]`)
 }
 
 func level(meshes, vertices int) *scene.Scene {

@@ -16,6 +16,7 @@ const (
 	// A rotation that must be this exact, in radians, gets 16 bits.
 	fineTurn        = 1.5e-4
 	weightTolerance = 2e-3
+	frameRate       = 30
 
 	// About the bytes that a key's time takes, and the JSON for a list of them.
 	timeCost, listCost = 2.5, 100
@@ -75,11 +76,11 @@ func newReducer(clip *scene.Clip, m *measures, compress bool) *reducer {
 		}
 		r.grids = append(r.grids, append(grid, all[last]))
 	}
-	// Channels whose times all differ may still meet at 30 frames a second.
-	if frames := math.Round(float64(all[last]-all[0]) * 30); frames >= 1 && frames < float64(last) {
+	// Channels whose times all differ may still meet at the usual frame rate.
+	if frames := math.Round(float64(all[last]-all[0]) * frameRate); frames >= 1 && frames < float64(last) {
 		grid := make([]float32, int(frames), int(frames)+1)
 		for i := range grid {
-			grid[i] = all[0] + float32(float64(i)/30)
+			grid[i] = all[0] + float32(float64(i)/frameRate)
 		}
 		if grid = slices.Compact(append(grid, all[last])); slices.IsSorted(grid) {
 			r.grids = append(r.grids, grid)
@@ -163,12 +164,22 @@ func (r *reducer) cheapest(t *track) *track {
 	for _, grid := range r.grids {
 		count := float64(len(grid))
 		if cost := float64(count*keyCost) + float64((float64(count*timeCost)+listCost)*r.gridCost); cost < least {
-			if shared := t.resampled(grid); shared != nil {
+			if shared := t.resampled(grid, t.tolerance*leeway(grid)); shared != nil {
 				best, least = shared, cost
 			}
 		}
 	}
 	return best
+}
+
+// leeway allows more error between keys that are at most a frame apart, as it never stays long enough to be seen.
+func leeway(grid []float32) float64 {
+	for i, time := range grid[1:] {
+		if time-grid[i] > 1.05/frameRate {
+			return 1
+		}
+	}
+	return 3
 }
 
 // straightened samples a spline closely, or returns nil if lines between the samples would stray from it.

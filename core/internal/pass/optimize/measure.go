@@ -37,11 +37,12 @@ type measures struct {
 	size, extent float64
 	// By node, in metres: the most that one unit of its parent's space becomes, and how far away it moves anything.
 	parentScale, reach map[*scene.Node]float64
+	small              map[*scene.Image]bool
 }
 
 func measure(s *scene.Scene, size float64) *measures {
 	nodes := s.Nodes()
-	m := &measures{size: size, parentScale: make(map[*scene.Node]float64, len(nodes)), reach: map[*scene.Node]float64{}}
+	m := &measures{size: size, parentScale: make(map[*scene.Node]float64, len(nodes)), reach: map[*scene.Node]float64{}, small: map[*scene.Image]bool{}}
 	scales := m.measureScales(nodes, s.Clips)
 	uses := map[*scene.Geometry]*use{}
 	skinScales, seen := map[*scene.Skin]float64{}, map[*scene.Mesh]float64{}

@@ -29,7 +29,7 @@ func Scene(s *scene.Scene, o Options, log *diag.Log) (maxError float64) {
 		dropUnusedStreams(u, log)
 		quantizeColorsAndWeights(u.Geometry)
 		if o.Compress {
-			maxError = max(maxError, quantizeShape(u, m.positionStep(u)))
+			maxError = max(maxError, m.quantizeShape(u))
 		}
 		reindex(u, o.Compress)
 		for set := 0; o.Compress && set < u.Sets(scene.Joints); set++ {

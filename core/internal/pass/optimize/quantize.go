@@ -8,13 +8,8 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
-const (
-	// UVs have this many steps across a texture. Those that span many textures get fewer, down to the least.
-	uvSteps      = 4096
-	leastUVSteps = 256
-	// The step of a morph's change to a normal or tangent.
-	directionStep = 1.0 / 64
-)
+// The step of a morph's change to a normal or tangent.
+const directionStep = 1.0 / 64
 
 // snap rounds values to multiples of a power of two.
 func snap(values []float32, step float64) {
@@ -48,8 +43,8 @@ func snapPositions(positions []float32, step float64) (squared float64) {
 }
 
 // quantizeShape rounds what only glTF's extensions can store in less, and returns the error in metres.
-func quantizeShape(u *use, positionStep float64) float64 {
-	squared, uvSet := 0.0, 0
+func (m *measures) quantizeShape(u *use) float64 {
+	positionStep, squared, uvSet := m.positionStep(u), 0.0, 0
 	for i := range u.Streams {
 		switch stream := &u.Streams[i]; stream.Semantic {
 		case scene.Position:
@@ -62,7 +57,7 @@ func quantizeShape(u *use, positionStep float64) float64 {
 				meshopt.SnapOctahedral(block, stream.Width)
 			}
 		case scene.TexCoord:
-			snap(stream.Values, uvStep(u, uvSet))
+			snap(stream.Values, m.uvStep(u, uvSet))
 			uvSet++
 		}
 	}
@@ -72,29 +67,6 @@ func quantizeShape(u *use, positionStep float64) float64 {
 		snap(target.Tangents, directionStep)
 	}
 	return math.Sqrt(squared) * u.scale
-}
-
-// uvStep is infinite in effect for a set that nothing reads, and that only holds the place of a later one.
-func uvStep(u *use, set int) float64 {
-	tiling := 0.0
-	for m := range u.materials {
-		for _, texture := range m.AllTextures() {
-			if t := texture.Transform; texture.UVSet == set && t != nil {
-				tiling = max(tiling, math.Abs(t.Scale[0]), math.Abs(t.Scale[1]), 1e-30)
-			} else if texture.UVSet == set {
-				tiling = max(tiling, 1)
-			}
-		}
-	}
-	if tiling == 0 {
-		return meshopt.PowerOfTwo(meshopt.MaxExponent)
-	}
-	uvs, span := u.Values(scene.TexCoord, set), 0.0
-	for axis := range 2 {
-		low, high := rangeOf(uvs[axis:], 2)
-		span = max(span, (high-low)*tiling)
-	}
-	return powerOfTwoBelow(math.Sqrt2 * min(max(span, 1)/uvSteps, 1.0/leastUVSteps) / tiling) // the nearest
 }
 
 // quantizeColorsAndWeights gives them 8 bits, which glTF allows without an extension.

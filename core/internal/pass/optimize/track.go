@@ -135,7 +135,7 @@ func (t *track) withoutRepeats() *track {
 }
 
 // resampled returns the track with keys at other times, or nil if that strays from its own.
-func (t *track) resampled(times []float32) *track {
+func (t *track) resampled(times []float32, tolerance float64) *track {
 	if slices.Equal(times, t.times) {
 		return t.withKeys(times, t.values)
 	}
@@ -145,7 +145,7 @@ func (t *track) resampled(times []float32) *track {
 	}
 	from = 0
 	for i, time := range t.times {
-		if from = out.at(scratch, time, from); !t.near(scratch, t.key(i), t.tolerance) {
+		if from = out.at(scratch, time, from); !t.near(scratch, t.key(i), tolerance) {
 			return nil
 		}
 	}

@@ -12,11 +12,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/diag"
+	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/format/gltf"
+	"github.com/meshferry/meshferry/core/internal/pass/optimize"
 	"github.com/meshferry/meshferry/core/internal/pass/repair"
 	"github.com/meshferry/meshferry/core/internal/scene"
 	"github.com/meshferry/meshferry/core/internal/testkit"
@@ -42,6 +45,29 @@ func TestAnySceneBecomesValid(t *testing.T) {
 				t.Fatalf("seed %d: a repaired scene needs another repair: %v", seed, warning)
 			}
 		}
+	}
+	testkit.Validate(t, outputs...)
+}
+
+func TestAnyRepairedSceneStaysValidWhenOptimized(t *testing.T) {
+	var outputs []scene.File
+	for seed := range *hostileScenes / 2 {
+		s, log, compress := newChaos(seed).scene(), &diag.Log{}, seed%5 > 0
+		repair.Scene(s, log)
+		optimize.Scene(s, optimize.Options{Compress: compress, Size: mesh.Summarize(s).Size.Length()}, log)
+		files, err := gltf.WriteOptions{Share: true, Compress: compress}.Write(s, "m", gltf.Binary, log)
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		// The validator cannot see into compressed data.
+		file, err := gltf.Load(fileset.New(fstest.MapFS{"m.glb": {Data: files[0].Data}}), "m.glb", gltf.LoadOptions{Decompress: true}, log)
+		if err == nil {
+			files, _, err = gltf.Repack(file, fmt.Sprint("seed", seed), gltf.Binary)
+		}
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		outputs = append(outputs, files...)
 	}
 	testkit.Validate(t, outputs...)
 }

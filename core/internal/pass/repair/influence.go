@@ -75,7 +75,7 @@ func (s *influenceScan) vertex(start int) {
 				joints[at], weights[at], merged = 0, 0, true
 				s.repeated++
 			} else {
-				h.serial, h.set, h.at = s.serial, set, at
+				h.serial, h.set, h.at, joints[at] = s.serial, set, at, float32(int(joint))
 				sum, tolerance = sum+weight, tolerance+weightTolerance
 			}
 		}

@@ -185,8 +185,11 @@ func TestNodesCamerasAndLights(t *testing.T) {
 	s.hip.Camera = &scene.Camera{YFov: 1, Near: 2, Far: 1}
 	s.hip.Light = &scene.Light{Kind: scene.SpotLight, Color: [3]float64{4, 2, 0}, Intensity: 10, InnerCone: 0.5, OuterCone: 3}
 	s.expect(t, "non-finite-number 3 rotation-length 1 camera-reset 1 light-clamped 1")
-	testkit.Equal(t, fmt.Sprint(s.hip.Local() == vmath.Identity, s.hip.Extras, s.hip.Camera.Far), "true map[a:<nil> b:2] 0")
-	testkit.Equal(t, fmt.Sprint(s.hip.Light.Color, s.hip.Light.Intensity, s.hip.Light.OuterCone == math.Pi/2), "[1 0.5 0] 40 true")
+	if s.hip.Local() != vmath.Identity {
+		t.Errorf("the hip's transform is %v, want none", s.hip.Local())
+	}
+	testkit.Equal(t, fmt.Sprint(s.hip.Extras, s.hip.Camera.Far), "map[a:<nil> b:2] 0")
+	testkit.Equal(t, fmt.Sprint(s.hip.Light.Color, s.hip.Light.Intensity, s.hip.Light.OuterCone/math.Pi), "[1 0.5 0] 40 0.5")
 }
 
 func BenchmarkScene(b *testing.B) {
