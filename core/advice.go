@@ -20,8 +20,8 @@ const (
 var exportAdvice = map[string]diag.Template{
 	".max": "a 3ds Max scene cannot be read; in 3ds Max, use File > Export and choose FBX",
 	".c4d": "a Cinema 4D scene cannot be read; in Cinema 4D, use File > Export and choose FBX or glTF",
-	".rdc": "a whole RenderDoc capture cannot be read; open it in RenderDoc, select a draw, " +
-		"right-click the table in the Mesh Viewer and choose Export to CSV",
+	".rdc": "only RenderDoc can open a .rdc; export the whole frame from it with meshferry_frame.py, which the page offers, " +
+		"or right-click one draw's table in the Mesh Viewer and choose Export to CSV",
 	".abc":  "Alembic cannot be read" + viaBlender,
 	".xlsx": "a workbook cannot be read; save the sheet as CSV",
 	".ma":   mayaAdvice, ".mb": mayaAdvice,
