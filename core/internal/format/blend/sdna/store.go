@@ -2,42 +2,40 @@ package sdna
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 	"sort"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 
+	"github.com/meshferry/meshferry/core/internal/codec/unzstd"
 	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 const (
 	gzipMagic = "\x1f\x8b"
-	zstdMagic = "\x28\xb5\x2f\xfd"
 	// A stream is unpacked in chunks that double between these sizes.
 	firstChunk, largestChunk = 32 << 10, 4 << 20
 	// Blender's zstd frames hold a megabyte or two. A file with larger ones is read as a stream.
 	largestFrame = 8 << 20
-	// The window of zstd's highest level.
-	largestWindow = 128 << 20
 )
 
-// A store gives the bytes of a file as they are when unpacked. Of a zstd file with a seek table, as Blender
+// A store gives the bytes of a file as they are when unpacked. Of a zstd file in small frames, as Blender
 // writes it, only the frames that are asked for are unpacked.
 type store struct {
 	chunks   []chunk
 	size     int64     // of the chunks so far
 	stream   io.Reader // yields further chunks
-	frames   *zstd.Decoder
+	decoder  *unzstd.Decoder
 	isPacked bool
 	recent   int // the chunk last used
 }
 
 type chunk struct {
-	start, end  int64
-	frame, data []byte // data is nil until the frame is unpacked
+	start, end int64
+	frame      unzstd.Frame
+	data       []byte // data is nil until the frame is unpacked
 }
 
 func newStore(file []byte) (*store, error) {
@@ -46,15 +44,10 @@ func newStore(file []byte) (*store, error) {
 	switch {
 	case bytes.HasPrefix(file, []byte(gzipMagic)):
 		s.stream, err = gzip.NewReader(bytes.NewReader(file))
-	case bytes.HasPrefix(file, []byte(zstdMagic)):
-		// Without concurrency the decoder starts no goroutine, and needs no closing.
-		s.frames, err = zstd.NewReader(nil,
-			zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow), zstd.WithDecodeAllCapLimit(true))
-		if s.chunks = seekTable(file); s.chunks != nil {
-			s.size = s.chunks[len(s.chunks)-1].end
-		} else if err == nil {
-			s.stream, err = s.frames, s.frames.Reset(bytes.NewReader(file))
-		}
+	case bytes.HasPrefix(file, []byte(unzstd.Magic)):
+		var frames []unzstd.Frame
+		frames, err = unzstd.Split(file)
+		s.addFrames(frames)
 	default:
 		s.size, s.isPacked = int64(len(file)), false
 		s.chunks = []chunk{{end: s.size, data: file}}
@@ -65,32 +58,16 @@ func newStore(file []byte) (*store, error) {
 	return s, nil
 }
 
-// seekTable lists the frames of a file in zstd's seekable format, or returns nil.
-func seekTable(file []byte) []chunk {
-	const frameHeader, entry, footer, magic = 8, 8, 9, "\x00\xb1\xea\x92\x8f"
-	if len(file) < frameHeader+footer || !bytes.HasSuffix(file, []byte(magic)) {
-		return nil
+func (s *store) addFrames(frames []unzstd.Frame) {
+	if slices.ContainsFunc(frames, func(f unzstd.Frame) bool { return f.Size < 0 || f.Size > largestFrame }) {
+		s.stream = unzstd.NewReader(frames)
+		return
 	}
-	count := int64(binary.LittleEndian.Uint32(file[len(file)-footer:]))
-	tableStart := int64(len(file)) - footer - count*entry
-	if count == 0 || tableStart < frameHeader {
-		return nil
+	s.decoder = &unzstd.Decoder{}
+	for _, frame := range frames {
+		s.chunks = append(s.chunks, chunk{start: s.size, end: s.size + frame.Size, frame: frame})
+		s.size += frame.Size
 	}
-	frames, chunks, start := file[:tableStart-frameHeader], make([]chunk, count), int64(0)
-	for i := range chunks {
-		sizes := file[tableStart+int64(i)*entry:]
-		packed, size := int64(binary.LittleEndian.Uint32(sizes)), int64(binary.LittleEndian.Uint32(sizes[4:]))
-		// The densest that zstd gets is a run of 128 kB in four bytes.
-		if packed > int64(len(frames)) || size > min(largestFrame, packed<<15) {
-			return nil
-		}
-		chunks[i] = chunk{start: start, end: start + size, frame: frames[:packed]}
-		frames, start = frames[packed:], start+size
-	}
-	if len(frames) > 0 {
-		return nil
-	}
-	return chunks
 }
 
 func unpackingError(err error) error {
@@ -170,12 +147,8 @@ func (s *store) load(c *chunk) error {
 }
 
 func (s *store) unpack(c *chunk, into []byte) error {
-	data, err := s.frames.DecodeAll(c.frame, into[:0:len(into)])
-	if err != nil || len(data) != len(into) {
-		return unpackingError(nil)
-	}
-	if len(data) > 0 && &data[0] != &into[0] {
-		copy(into, data)
+	if err := s.decoder.Decode(into, c.frame); err != nil {
+		return unpackingError(err)
 	}
 	c.data = into
 	return nil
