@@ -68,7 +68,7 @@ func (d *Decoder) decodeStream(out []byte, from, to int) bool {
 	table := &d.huffman.entries
 	// The word at hand has the next bit highest, and enough bits for five codes.
 	for ; len(out) >= 5; out = out[5:] {
-		word := d.bitsAt(place-56) << 8
+		word := binary.LittleEndian.Uint64(d.in[(place-56)>>3&inMask:][:8]) << (8 - place&7)
 		a := uint64(table[word>>(64-longestCode)])
 		word <<= a & 63
 		b := uint64(table[word>>(64-longestCode)])

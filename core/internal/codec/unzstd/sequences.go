@@ -107,8 +107,8 @@ func (d *Decoder) readSequences(out []byte, written, literals, at, end int) int 
 	return written + copy(out[written:], d.literals[used:literals])
 }
 
-// execute decodes sequences and carries them out. It is one function with its state in locals, because in wasm both
-// calls and jumps are dear. It returns the end of the output or -1, the literals used, and where the stream ended.
+// execute decodes sequences and carries them out. It is one function with its state in locals and bitsAt spelled out,
+// because in wasm both calls and jumps are dear. It returns the end of the output or -1, the literals used, and where the stream ended.
 func (d *Decoder) execute(out []byte, written, count, place int) (_, used, _ int) {
 	lengths, offsets, matches := &d.codes[0], &d.codes[1], &d.codes[2]
 	place -= lengths.accuracy + offsets.accuracy + matches.accuracy
@@ -121,11 +121,11 @@ func (d *Decoder) execute(out []byte, written, count, place int) (_, used, _ int
 	for ; count > 0; count-- {
 		// What comes first in the stream is highest in a word.
 		place -= int((o>>8 + m>>8) & 63)
-		word = d.bitsAt(place)
+		word = binary.LittleEndian.Uint64(d.in[place>>3&inMask:][:8]) >> (place & 7)
 		match, coded := int(m>>32+low(word, m>>8)), int(o>>32+low(word>>(m>>8&63), o>>8))
 		stateBits = (l + m + o) & 63
 		place -= int(l>>8&63 + stateBits)
-		word = d.bitsAt(place)
+		word = binary.LittleEndian.Uint64(d.in[place>>3&inMask:][:8]) >> (place & 7)
 		length := int(l>>32 + low(word>>stateBits, l>>8))
 		o, m, l = offsets.entries[(o>>16+low(word, o))&stateMask],
 			matches.entries[(m>>16+low(word>>(o&63), m))&stateMask],
