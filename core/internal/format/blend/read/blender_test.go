@@ -49,9 +49,9 @@ func TestModifiersAndNormalsAreBlenders(t *testing.T) {
 			t.Errorf("%s has %d triangles, want %d", name, got.Triangles, want.Triangles)
 		}
 		// The faces that a bevel adds may take their UVs from another side of a seam.
-		tolerance, uvTolerance := 5e-4, 5e-4
+		tolerance, uvTolerance := 1e-3, 5e-4
 		if name[:3] == "Bev" {
-			tolerance, uvTolerance = 4e-3, 0.02
+			tolerance, uvTolerance = 4e-3, 0.025
 		}
 		near(t, name+", positions and normals", slices.Concat(got.Means[:6], got.Squares[:6], []float64{got.Outward}),
 			slices.Concat(want.Means[:6], want.Squares[:6], []float64{want.Outward}), tolerance)

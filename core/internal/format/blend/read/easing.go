@@ -58,7 +58,7 @@ func appendEased(keys []curve.Key, from curve.Key, to curve.Point, e easing, fps
 	if !(duration > 0) || change == 0 {
 		return keys
 	}
-	e.amplitude, e.period = e.amplitude/math.Abs(change), e.period/duration
+	e.amplitude, e.period = e.amplitude/change, e.period/duration
 	steps := min(4*math.Ceil(duration*fps-1e-6), maxEasingSteps)
 	for step := 1.0; step < steps; step++ {
 		keys = append(keys, curve.Key{Point: curve.Point{Time: from.Time + duration*step/steps, Value: from.Value + change*e.at(step/steps)}})
@@ -74,7 +74,7 @@ func (e easing) at(t float64) float64 {
 	case easeOut:
 		return 1 - e.in(1-t)
 	}
-	if e.overshoot, e.period = e.overshoot*1.525, e.period*2; t < 0.5 {
+	if e.overshoot *= 1.525; t < 0.5 {
 		return e.in(2*t) / 2
 	}
 	return 1 - e.in(2-2*t)/2
@@ -122,12 +122,12 @@ func bounced(t float64) float64 {
 
 // swing is how far a spring is from rest, at a time after it was let go at 1.
 func (e easing) swing(t float64) float64 {
-	period, amplitude := e.period, e.amplitude
+	period, amplitude := e.period, math.Abs(e.amplitude)
 	if period == 0 {
 		period = 0.3
 	}
 	if amplitude >= 1 {
-		return amplitude * decay(t) * math.Sin(math.Asin(1/amplitude)-2*math.Pi*t/period)
+		return amplitude * decay(t) * math.Sin(math.Asin(1/amplitude)+math.Copysign(2*math.Pi*t/period, e.amplitude))
 	}
 	// A smaller swing is reached within the first quarter of a period.
 	if start := 4 * t / period; start < 1 {

@@ -39,6 +39,9 @@ func (r *reader) cameraOf(data sdna.Struct) *scene.Camera {
 func (r *reader) lightOf(data sdna.Struct) *scene.Light {
 	const point, sun, spot, lumensPerWatt, hasCutoff = 0, 1, 2, 683, 1 << 20
 	watts := data.Float("energy")
+	if data.File().Version < 280 && data.Int("type") != sun {
+		watts *= 100 // as Blender takes the energy of an old lamp
+	}
 	light := &scene.Light{
 		Name: data.Name(), Kind: scene.PointLight, Color: vmath.Vec3{data.Float("r"), data.Float("g"), data.Float("b")},
 		Intensity: watts * lumensPerWatt / (4 * math.Pi), Extras: r.extrasOf(data),

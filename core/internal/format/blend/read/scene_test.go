@@ -1,6 +1,7 @@
 package read
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -101,8 +102,18 @@ func TestUnassignedActionsGoToTheArmatureThatHasTheirBones(t *testing.T) {
 	if len(s.Clips) != 1 || s.Clips[0].Name != "Walk" {
 		t.Fatalf("the clips are %+v", s.Clips)
 	}
-	testkit.Equal(t, s.Clips[0].Channels[0].Values, "[1 0 0 2 0 0]")
+	if values := s.Clips[0].Channels[0].Values; !slices.Equal(values, []float32{1, 0, 0, 2, 0, 0}) {
+		t.Errorf("over its manual range the bone moves by %v", values)
+	}
 	warnsOf(t, log, "action-unused", "Stray")
+}
+
+func TestAnActionThatHoldsTheRestPoseIsStillAClip(t *testing.T) {
+	s, _ := blend.Read(t, fileOf(v4, objectWith("Roof", roof(v4)), rigWith("*adt", playing(fcurve(`pose.bones["Root"].location`, 0, 0, 0, 20, 0)))))
+	if len(s.Clips) != 1 || len(s.Clips[0].Channels) != 1 {
+		t.Fatalf("the clips are %+v", s.Clips)
+	}
+	testkit.Equal(t, s.Clips[0].Channels[0].Times, "[0 2]")
 }
 
 func TestTheRateOptionSamplesCurves(t *testing.T) {

@@ -53,7 +53,7 @@ func (r *reader) warnOfUnevaluated(o *object) {
 	r.warnOfAnimation(data, o.Name())
 	if o.Ref("ipo").Exists() || o.Ref("action").Exists() || data.Ref("key").Ref("ipo").Exists() {
 		r.log.WarnAbout(animationSkipped, 1, o.Name(),
-			"The animation of {} is in the form of Blender 2.4, which is not read. Open the file in Blender 2.5 to 4.5 and save it again.")
+			"The animation of {} is in the form of Blender 2.4, which is not read. Open the file in Blender 2.5 to 3.6 and save it again.")
 	}
 }
 
