@@ -1,7 +1,6 @@
 package read
 
 import (
-	"math"
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
@@ -49,8 +48,11 @@ func (r *reader) addClip(action sdna.Struct, roles []role, baker *curve.Baker) {
 	}
 	// An action that only holds the rest pose is a clip too, which a game may blend to.
 	if len(m.clip.Channels) == 0 && m.keyed != nil {
-		m.AddChannel(m.clip, scene.TranslationPath, curve.VectorSignal(m.still, 0, func(int64) vmath.Vec3 { return m.keyed.Translation }),
-			[]float64{math.MaxFloat32, 0, 0}, m.keyed)
+		held := curve.VectorSignal(m.still, 0, func(int64) vmath.Vec3 { return m.keyed.Translation })
+		held.Width = len(m.keyed.Translation)
+		if keys := m.Bake(held); keys.Times != nil {
+			m.clip.Channels = []*scene.Channel{{Node: m.keyed, Path: scene.TranslationPath, Times: keys.Times, Values: keys.Values}}
+		}
 	}
 	r.fail(baker.EndClip(m.clip.Name, r.log))
 	if len(m.clip.Channels) > 0 {
