@@ -153,8 +153,8 @@ func survives(t *testing.T, text string) {
 
 func TestDamageIsSurvived(t *testing.T) {
 	for _, seed := range seeds {
-		for at := 0; at < len(seed); at += 5 {
-			survives(t, seed[:at]+string("9-x0 "[at/5%5])+seed[at+1:])
+		for damaged := range testkit.DamagedXML(seed) {
+			survives(t, damaged)
 		}
 	}
 }

@@ -192,7 +192,9 @@ func (b *meshBuilder) paint(p property, from, to int) look {
 		g.loss(b.label())
 	}
 	l := look{material: cmp.Or(g.textured, b.part.painted), hasColors: g.colors != nil, hasUVs: g.uvs != nil}
-	if !l.hasUVs {
+	if l.hasUVs && g.materials != nil {
+		l.material = g.materials[first]
+	} else if !l.hasUVs {
 		isFlat := g.colors[first] == g.colors[p.entries[1]] && g.colors[first] == g.colors[p.entries[2]]
 		switch {
 		case g.materials != nil:

@@ -86,6 +86,9 @@ func looks(s *scene.Scene) string {
 			continue
 		}
 		list = append(list, strings.TrimSpace(fmt.Sprintf("%s %.2g %s", p.Material.Name, p.Material.BaseColor, testkit.Corners(p.Geometry, scene.Color))))
+		if texture := p.Material.Textures[scene.BaseColorSlot]; texture != nil && texture.Backdrop != nil {
+			list[len(list)-1] += fmt.Sprint(" on ", *texture.Backdrop)
+		}
 	}
 	return strings.Join(list, "; ")
 }
@@ -97,7 +100,8 @@ const groups = `<basematerials id="10"><base name="Grey" displaycolor="#80808000
 	<m:compositematerials id="14" matid="10" matindices="1 0"><m:composite values="3 1"/></m:compositematerials>
 	<m:multiproperties id="15" pids="10 11"><m:multi pindices="1 2"/></m:multiproperties>
 	<m:multiproperties id="16" pids="11 13" blendmethods="multiply"><m:multi pindices="1 1"/></m:multiproperties>
-	<m:multiproperties id="17" pids="11 13"><m:multi pindices="1"/></m:multiproperties>`
+	<m:multiproperties id="17" pids="11 13"><m:multi pindices="1"/></m:multiproperties>
+	<m:multiproperties id="18" pids="13 13"><m:multi pindices="0 1"/></m:multiproperties>`
 
 func TestProperties(t *testing.T) {
 	for _, test := range []struct{ object, triangle, want, warning string }{
@@ -109,7 +113,8 @@ func TestProperties(t *testing.T) {
 		{``, `pid="14" p1="0"`, "Colour 1 [0.8 0.054 0.054 0.63]", ""},
 		{``, `pid="15" p1="0"`, "Colour 1 [0.5 0 0.5 1]", ""},
 		{``, `pid="16" p1="0"`, "logo [1 1 1 1] 0 1 0 1, 0 1 0 1, 0 1 0 1", ""},
-		{``, `pid="17" p1="0"`, "logo [1 1 1 1]", "3mf-layers-reduced"},
+		{``, `pid="17" p1="0"`, "logo [1 1 1 1] on [0 1 0]", ""},
+		{``, `pid="18" p1="0"`, "logo [1 1 1 1]", "3mf-layers-reduced"},
 		{``, `pid="11" p1="3"`, "none", "3mf-bad-property"},
 		{`pid="99"`, ``, "none", "3mf-bad-property"},
 	} {
@@ -222,8 +227,11 @@ var richModel = model(groups+shape(`id="2" pid="10" pindex="1"`, `pid="11" p1="0
 const richSettings = `<config><object id="2"><volume firstid="0" lastid="1"/></object><object id="1"><part id="2" subtype="normal_part"/></object></config>`
 
 func TestDamagedModelsAreSurvived(t *testing.T) {
-	for at := 0; at < len(richModel); at += 2 {
-		format.Survives(t, pack(richModel[:at]+string("9-\"0 "[at%5])+richModel[at+1:], "3D/logo.png", "pixels"))
+	for damaged := range testkit.DamagedXML(richModel) {
+		format.Survives(t, pack(damaged, "3D/logo.png", "pixels"))
+	}
+	for damaged := range testkit.DamagedXML(richSettings) {
+		format.Survives(t, pack(richModel, "Metadata/model_settings.config", damaged))
 	}
 }
 
