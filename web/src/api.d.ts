@@ -42,15 +42,41 @@ export interface Report {
   guesses: Guess[];
   warnings: Warning[];
   notes: Note[];
+  /** Present with the `optimize` option. `maxError` is how far any vertex has moved, in metres. */
+  optimization?: { before: Bytes; after: Bytes; maxError: number };
+}
+
+/** The size of a model as a GLB, by kind. */
+export interface Bytes {
+  total: number;
+  geometry: number;
+  animation: number;
+  images: number;
+  structure: number;
 }
 
 /** A model file that was read. */
 export interface Source {
   path: string;
-  /** "csv", "fbx", "gltf", "mesh", "obj", "ply" or "stl". */
+  /** The name of an input format, such as "csv", "fbx" or "gltf". */
   format: string;
   /** For a RenderDoc capture, what became of each group of columns. */
   attributes?: Attribute[];
+  /** For a RenderDoc frame, all of its draws. */
+  draws?: Draw[];
+}
+
+/** A draw call of a RenderDoc frame. */
+export interface Draw {
+  /** What the `draws` option calls it. */
+  event: number;
+  name: string;
+  /** Of all its instances. */
+  triangles: number;
+  /** "scene", "depth", "shadow", "repeat", "screen", "sky", "view", "empty" or "failed". */
+  kind: string;
+  /** Whether it is in the result. */
+  taken: boolean;
 }
 
 /** A group of a capture's columns, such as NORMAL.x to NORMAL.z. */

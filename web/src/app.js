@@ -1,24 +1,24 @@
-// Starts the page. It takes files at once; the converter and the viewer load meanwhile.
+// Starts the page. It takes files at once; the converter, the viewer and a translation load meanwhile.
 
-import { render } from "lit-html";
 import { withPath } from "./engine/paths.js";
 import { warmUp } from "./engine/pool.js";
+import { languageAmong } from "./locales/translate.js";
+import { addFiles } from "./page/actions/drops.js";
+import { setDragging, speak } from "./page/actions/interface.js";
+import { followRigs } from "./page/actions/list.js";
+import { keepOffline } from "./page/actions/offline.js";
+import { followSelection } from "./page/actions/preview.js";
 import { droppedFiles } from "./page/dropped-files.js";
-import { keepOffline } from "./page/offline.js";
 import { picker, takeFiles } from "./page/pickers.js";
-import { followSelection } from "./page/preview.js";
-import { startDrawing } from "./page/redraw.js";
-import { settings } from "./page/settings.js";
-import { addFiles, workbench } from "./page/workbench.js";
-import { appView } from "./views/app.js";
+import { state, subscribe } from "./page/store.js";
+import { draw } from "./views/draw.js";
 
-const root = /** @type {HTMLElement} */ (document.getElementById("app"));
-
-startDrawing(() => {
-  document.documentElement.dataset.theme = settings.theme;
-  followSelection(workbench.selected);
-  render(appView(), root);
+subscribe(() => {
+  followSelection();
+  followRigs();
+  draw();
 });
+void speak(state.settings.language ?? languageAmong(navigator.languages));
 
 for (const input of [picker("files"), picker("folder")]) {
   const take = () => input.files?.length && addFiles(takeFiles(input).map(withPath));
@@ -33,15 +33,15 @@ const carriesFiles = (event) => event.dataTransfer?.types.includes("Files");
 addEventListener("dragover", (event) => {
   if (!carriesFiles(event)) return;
   event.preventDefault();
-  root.classList.add("dragging");
+  setDragging(true);
 });
 addEventListener("dragleave", (event) => {
-  if (!event.relatedTarget) root.classList.remove("dragging");
+  if (!event.relatedTarget) setDragging(false);
 });
 addEventListener("drop", (event) => {
   if (!event.dataTransfer || !carriesFiles(event)) return;
   event.preventDefault();
-  root.classList.remove("dragging");
+  setDragging(false);
   void addFiles(droppedFiles(event.dataTransfer));
 });
 

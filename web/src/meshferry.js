@@ -24,7 +24,7 @@ export async function convert(files, { signal, onProgress, ...options } = {}) {
         counted = done;
         onProgress?.(finished / (1000 * models.length));
       };
-      const result = await batch.convert(model, options, { signal, onProgress: advance });
+      const { result } = await batch.convert(model, options, { signal, onProgress: advance });
       advance(1);
       return result;
     }),

@@ -4,13 +4,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { unzipSync } from "fflate";
-import { assertValid, BROKEN_CSV, folderWith, IMAGE, jsonOf, squareCsv, texturedObj, widthOf } from "./support/models.js";
+import { assertValid, BROKEN_CSV, folderWith, IMAGE, jsonOf, squareCsv, squares, texturedObj, widthOf } from "./support/models.js";
 import { button, download, drop, modelsAre, NO_WEBGL, unreliableWorker, useBrowser } from "./support/site.js";
 
 const open = useBrowser(NO_WEBGL);
-
-const squares = (count, stem = "draw") =>
-  Object.fromEntries(Array.from({ length: count }, (_, at) => [`${stem}${String(at).padStart(5, "0")}.csv`, squareCsv(at + 1)]));
 
 /** Drops a real folder, which only the browser itself can do. */
 async function dropFolder(page, folder) {

@@ -6,11 +6,13 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { layOut } from "../src/engine/paths.js";
 import { bytesByKind } from "../src/page/bytes-by-kind.js";
-import { roleOf, withRole } from "../src/page/columns.js";
+import { optionOf, rowsOf, split } from "../src/page/clip-list.js";
+import { columnsFor } from "../src/page/columns.js";
 import { commandLine } from "../src/page/command-line.js";
 import { fits, rigOf } from "../src/page/merge-offer.js";
+import { route } from "../src/page/routing.js";
 import { parseSettings } from "../src/page/settings.js";
-import { formatBytes, formatExtent } from "../src/page/text.js";
+import { formatBytes, formatExtent, parseNumber } from "../src/page/text.js";
 import { WEB } from "../tools/go.js";
 
 test("every file gets a valid path of its own", () => {
@@ -21,26 +23,94 @@ test("every file gets a valid path of its own", () => {
 
 test("sh reads a command line back word for word", () => {
   const names = ["it's.csv", "a b.csv", "$(id) `id` \\ *.csv", "two\nlines.csv", "~", "模型.csv", "#1", "a=b"];
-  const command = commandLine(names, { scale: 2, flipWinding: true, up: "y", column: { uv0: 'a "b"' } }, "-out.glb", "sh");
+  const command = commandLine(
+    { model: { name: "-out", sources: names }, options: { scale: 2, flipWinding: true, up: "y", column: { uv0: 'a "b"' } } },
+    [],
+    "sh",
+  );
   const words = execFileSync("sh", ["-c", `meshferry() { printf '%s\\0' "$@"; }; ${command}`], { encoding: "utf8" }).split("\0");
   assert.deepEqual(words, [...names, "--scale", "2", "--flip-winding", "--column", 'uv0=a "b"', "-o", "./-out.glb", ""]);
 });
 
 test("PowerShell gets its own quotes", () => {
-  const command = commandLine(["it's ‘$x’.csv", "@a,b.csv"], {}, "out.glb", "PowerShell");
+  const command = commandLine({ model: { name: "out", sources: ["it's ‘$x’.csv"] }, options: {} }, ["@a,b.csv"], "PowerShell");
   assert.equal(command, "meshferry 'it''s ‘‘$x’’.csv' '@a,b.csv' -o out.glb");
 });
 
-test("giving a role empties the one that the attribute had", () => {
-  const [first, second] = [
-    { name: "A", role: "normal" },
-    { name: "B", role: "tangent" },
+test("a role that an attribute has left stays empty, but for the position", () => {
+  const captures = [{ attributes: Object.entries({ P: "position", A: "normal", B: "tangent" }).map(([name, role]) => ({ name, role })) }];
+  assert.deepEqual(columnsFor([["B", "normal"]], captures), { tangent: "none", normal: "B" });
+  assert.deepEqual(
+    columnsFor(
+      [
+        ["B", "normal"],
+        ["A", "tangent"],
+      ],
+      captures,
+    ),
+    { tangent: "A", normal: "B" },
+  );
+  assert.deepEqual(columnsFor([["P", "color0"]], captures), { color0: "P" });
+});
+
+test("a number is read as people type it, or not at all", () => {
+  const read = {
+    "16:9": 16 / 9,
+    "4 / 3": 4 / 3,
+    "４：３": 4 / 3,
+    "0。5": 0.5,
+    "0,01": 0.01,
+    "2,54": 2.54,
+    "50%": 0.5,
+    "1e-3": 0.001,
+    ".5": 0.5,
+    "-2": -2,
+  };
+  assert.deepEqual(Object.fromEntries(Object.keys(read).map((typed) => [typed, parseNumber(typed)])), read);
+  assert.deepEqual(
+    ["1,000", "1,000.5", "1:2:3", "4:", "0x10", "2 m", "1 2", "", "%"].filter((typed) => !Number.isNaN(parseNumber(typed))),
+    [],
+  );
+});
+
+test("the table of clips and the clip option say the same", () => {
+  const clips = [
+    { name: "walk", seconds: 2 },
+    { name: "a@b=c", seconds: 1 },
   ];
-  const half = withRole({}, second, "normal");
-  assert.deepEqual(half, { tangent: "none", normal: "B" });
-  assert.deepEqual([roleOf(first, half), roleOf(second, half)], ["", "normal"]);
-  assert.deepEqual(withRole(half, first, "tangent"), { tangent: "A", normal: "B" });
-  assert.deepEqual(withRole({}, { name: "P", role: "position" }, "color0"), { color0: "P" });
+  const rows = rowsOf(clips, undefined);
+  assert.equal(optionOf(rows), undefined);
+  const option = optionOf(split(rows, rows[0]));
+  assert.deepEqual(option, ["walk=walk@:1", "walk_2=walk@1:", "a@b_c=a@b=c@:"]);
+  assert.deepEqual(optionOf(rowsOf(clips, option)), option);
+  assert.deepEqual(
+    rowsOf(clips, ["run=walk"]).map(({ name, kept }) => [name, kept]),
+    [
+      ["run", true],
+      ["a@b=c", false],
+    ],
+  );
+});
+
+test("a file goes to the models that lack it, by its folders and then by the selection", () => {
+  const drop = {};
+  const lacking = (source, ...missingFiles) => ({ drop, model: { sources: [source] }, outcome: { result: { report: { missingFiles } } } });
+  const items = [
+    lacking("chair/a.obj", "C:\\art\\Diffuse.tga"),
+    lacking("chair/b.obj", "C:\\art\\Diffuse.tga"),
+    lacking("table/c.obj", "diffuse.png", "c.mtl"),
+  ];
+  const where = (paths, selected) =>
+    route(paths, items, items[selected]).map(({ takers, others }) =>
+      [takers, others].map((list) => list.map((item) => items.indexOf(item))),
+    );
+  assert.deepEqual(where(["diffuse.png"], 0), [[[0, 1], [2]]]);
+  assert.deepEqual(where(["diffuse.png"]), [[[], [0, 1, 2]]]);
+  assert.deepEqual(where(["maps.zip/table/diffuse.png", "maps.zip/chair/diffuse.png"], 0), [
+    [[2], []],
+    [[0, 1], []],
+  ]);
+  assert.deepEqual(where(["c.png", "other.png"], 2), []);
 });
 
 test("stored settings that are damaged, unknown or unsafe fall back to the defaults", () => {
@@ -48,7 +118,7 @@ test("stored settings that are damaged, unknown or unsafe fall back to the defau
   const unsafe = {
     version: 1,
     theme: 3,
-    output: { format: "usdz", scale: 5 },
+    output: { format: "max", scale: 5 },
     remembered: { scale: -1, combine: true, column: { uv0: "A" }, maxInfluences: 1.5 },
   };
   for (const text of [null, "{", "null", '{"version":2,"theme":"dark"}', JSON.stringify(unsafe)])
@@ -78,7 +148,7 @@ test("bytes are counted once, by kind", () => {
     bufferViews: [100, 4, 12, 50, 700].map((byteLength) => ({ byteLength })),
   };
   const kinds = Object.fromEntries(bytesByKind({ json, jsonLength: 106, file: { size: 1000 } }));
-  assert.deepEqual(kinds, { Geometry: 100, Textures: 700, Morphs: 16, Animation: 50, JSON: 106, Other: 28 });
+  assert.deepEqual(kinds, { geometry: 100, textures: 700, morphs: 16, animation: 50, json: 106, other: 28 });
 });
 
 test("sizes take a unit that suits them", () => {

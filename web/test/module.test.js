@@ -6,7 +6,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { WEB } from "../tools/go.js";
-import { BROKEN_CSV, folderWith, squareCsv, texturedObj } from "./support/models.js";
+import { BROKEN_CSV, fixture, folderWith, squareCsv, texturedObj } from "./support/models.js";
 import { DIST, makeFiles, unreliableWorker, useBrowser } from "./support/site.js";
 
 /** Opens an empty page that has `convert`, and `outcome`, which sums up a result. */
@@ -28,6 +28,23 @@ describe("convert", () => {
   test("is all that the module exports", async (t) => {
     const page = await openBlank(open, t);
     assert.deepEqual(await page.evaluate(() => Object.keys(globalThis.module)), ["convert"]);
+  });
+
+  test("gives a result nothing that is meant for the page", async (t) => {
+    const page = await openBlank(open, t);
+    const files = await makeFiles(page, { "broken.csv": BROKEN_CSV, "robot.fbx": fixture("rig/robot@wave.fbx") });
+    const shapes = await page.evaluate(
+      async (files) =>
+        (await convert(files, { format: "mesh" })).map((result) => [
+          Object.keys(result),
+          result.outputs.some(({ name }) => name.endsWith(".glb")),
+        ]),
+      files,
+    );
+    assert.deepEqual(shapes, [
+      [["name", "outputs", "report", "error"], false],
+      [["name", "outputs", "report"], false],
+    ]);
   });
 
   test("gives a result for each model, and progress that rises to 1", async (t) => {
@@ -159,7 +176,7 @@ describe("convert", () => {
         const results: Result[] = ${JSON.stringify(results)};
         convert([], { format: "gltf", scale: 2, column: { normal: "none" }, signal: AbortSignal.abort() });
         // @ts-expect-error
-        convert([], { format: "usdz" });`,
+        convert([], { format: "max" });`,
     });
     execFileSync(join(WEB, "node_modules/.bin/tsc"), ["--strict", "--noEmit", "use.ts"], { cwd, stdio: "inherit" });
   });

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { writeServiceWorker } from "../tools/service-worker.js";
 import { dracoSquare } from "./support/extensions.js";
-import { assertValid, folderWith } from "./support/models.js";
+import { assertValid, folderWith, squareCsv } from "./support/models.js";
 import { button, DIST, download, drop, previewShown, useBrowser } from "./support/site.js";
 
 const open = useBrowser();
@@ -39,8 +39,30 @@ test("after one visit the site works without its server, preview and decoders in
   await previewShown(page);
   await assertValid((await download(page)).data);
   await button(page, "Clear").click();
+  await button(page, "Clear the list").click();
   await drop(page, { "packed.gltf": dracoSquare() });
   await previewShown(page);
+});
+
+test("Chinese can be chosen offline", async (t) => {
+  const page = await visit(t);
+  page.site.stop();
+  await page.reload();
+  await button(page, "简体中文").click();
+  await page.getByText("可离线使用").waitFor();
+});
+
+test("an update asks before it empties the list", async (t) => {
+  const { page } = await visitThenUpdate(t);
+  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await drop(page, { "square.csv": squareCsv() });
+  await button(page, "Clear").waitFor();
+  await button(page, "Update to the new version").click();
+  await button(page, "Keep the list").click();
+  assert.equal((await download(page)).name, "square.glb");
+  await button(page, "Update to the new version").click();
+  await Promise.all([page.waitForEvent("load"), button(page, "Update and reload").click()]);
+  assert.deepEqual(await versions(page), [true, true]);
 });
 
 test("the site can be installed", async (t) => {

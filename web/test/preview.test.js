@@ -69,7 +69,7 @@ test("Draco and meshopt models are shown by the site's own decoders", async (t) 
 
 test("a KTX2 texture is left out of the preview only", async (t) => {
   const page = await show(t, { "basis.gltf": ktx2Square() });
-  await page.getByText("The preview leaves out 1 KTX2").waitFor();
+  await page.getByText("The preview leaves out KTX2 and external textures (1)").waitFor();
   assert.deepEqual(jsonOf((await download(page)).data).extensionsRequired, ["KHR_texture_basisu"]);
 });
 

@@ -3,8 +3,10 @@
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
+import { INPUT_FORMATS } from "../src/page/options.js";
 import { SAMPLES } from "../src/page/samples.js";
 import { go, ROOT, WASM_TARGET, WEB } from "./go.js";
+import { tableOf, TRANSLATED } from "./locales.js";
 import { decoderNotices, goNotices, noticesText, npmNotices } from "./notices.js";
 import { writeServiceWorker } from "./service-worker.js";
 import { tune } from "./wasm/tune.js";
@@ -35,10 +37,17 @@ async function buildModule() {
 /** @returns {Promise<string[]>} the files that went into the page's scripts */
 async function buildPage() {
   cpSync(join(WEB, "public"), DIST, { recursive: true });
-  cpSync(join(WEB, "index.html"), join(DIST, "index.html"));
+  const formats = INPUT_FORMATS.map(({ label }) => label).join(", ");
+  writeFileSync(join(DIST, "index.html"), readFileSync(join(WEB, "index.html"), "utf8").replace("INPUT_FORMATS", formats));
+  mkdirSync(join(DIST, "locales"));
+  for (const language of TRANSLATED) writeFileSync(join(DIST, `locales/${language}.json`), JSON.stringify(tableOf(language)));
   for (const name of ["draco_decoder.wasm", "draco_wasm_wrapper.js"]) cpSync(join(DRACO, name), join(DIST, "decoders", name));
   for (const path of Object.values(SAMPLES).flat()) cpSync(join(ROOT, "testdata", path), join(DIST, "samples", path));
-  const { metafile } = await bundle({ entryPoints: { app: "src/app.js", style: "style.css" }, splitting: true, minify: true });
+  await bundle({ entryPoints: ["src/theme.js"], format: "iife", minify: true });
+  const { metafile } = await bundle({
+    entryPoints: { app: "src/app.js", viewer: "src/viewer/viewer.js", style: "style.css" },
+    minify: true,
+  });
   return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
 }
 

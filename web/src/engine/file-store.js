@@ -1,10 +1,10 @@
+import { UNREADABLE } from "./text.js";
+
 // A synchronous read is a round trip to the browser's own process, and the quickest way to a small part of a
 // file. A large part is streamed instead, so that the browser reads on while Go works on what has come.
 const SMALLEST_READ = 16 << 10;
 const LARGEST_READ = 512 << 10;
 const STREAM_BUFFER = 1 << 20;
-
-const UNREADABLE = "the file was changed, moved or deleted after it was chosen; add it again";
 
 /** @typedef {{ file: number, start: number }} Place */
 /** @typedef {Place & { bytes: Uint8Array, failed?: boolean }} Window */
@@ -41,7 +41,7 @@ export class FileStore {
   read(file, offset, length) {
     const { file: windowFile, start, bytes, failed } = this.#window;
     const at = windowFile === file ? offset - start : -1;
-    if (at === 0 && failed) return UNREADABLE;
+    if (at === 0 && failed) return UNREADABLE.template;
     if (at >= 0 && at < bytes.length) return bytes.subarray(at);
 
     const count = Math.min(Math.max(length, at === bytes.length ? 4 * bytes.length : SMALLEST_READ), this.size(file) - offset);
@@ -53,7 +53,7 @@ export class FileStore {
       const part = this.#files[file].slice(offset, offset + count);
       this.#window = { file, start: offset, bytes: new Uint8Array(new FileReaderSync().readAsArrayBuffer(part)) };
     } catch {
-      return UNREADABLE;
+      return UNREADABLE.template;
     }
     return this.#window.bytes;
   }

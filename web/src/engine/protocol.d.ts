@@ -1,7 +1,9 @@
 // The messages between a page and a worker.
 
+import type { Text } from "./text.js";
+
 /** The functions that wasm/main.go exports. */
-export type Call = "open" | "models" | "convert";
+export type Call = "open" | "models" | "files" | "convert";
 
 export type Request = { module: WebAssembly.Module; memoryBytes: number } | { call: Call; json: string; files?: File[] };
 
@@ -9,3 +11,19 @@ export type Request = { module: WebAssembly.Module; memoryBytes: number } | { ca
 export type Reply = { reply: string; outputs: File[]; memory: number };
 
 export type Answer = Reply | { progress: number } | { crash: string };
+
+/** core.Details: what the reply to "convert" has beside the result. */
+export interface Details {
+  /** The result's messages, in its order. `reasons` is by source and attribute. */
+  templates: { error?: Text; guesses?: Text[]; warnings?: Text[]; notes?: Text[]; reasons?: Text[][] };
+  /** What the `texture` option calls each material of the output, where that is not its index. */
+  materials?: number[];
+  animation?: {
+    /** The clips before the `clip` option. */
+    clips?: { name: string; seconds: number }[];
+    /** The character's bones, and the one that each bone of the clip files drives, if any. */
+    bones?: { targets: string[]; map: { source: string; target: string }[] };
+  };
+  /** The model as a GLB, when that was asked for and the output is something else. */
+  preview?: File;
+}

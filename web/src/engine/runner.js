@@ -1,4 +1,5 @@
 import { loadProgram } from "./program.js";
+import { Problem, say } from "./text.js";
 
 /** @import { Answer, Call, Reply, Request } from "./protocol.js" */
 
@@ -43,7 +44,9 @@ export class Runner {
   }
 
   async #start() {
-    const { module, script } = await loadProgram();
+    const { module, script } = await loadProgram().catch(({ cause }) => {
+      throw new Problem(say`The converter could not be loaded: ${cause.message}`);
+    });
     if (this.#stopped) return;
     this.#worker = new Worker(script, { name: "meshferry" });
     await this.#exchange({ module, memoryBytes: STARTING_MEMORY });

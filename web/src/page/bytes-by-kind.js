@@ -15,14 +15,14 @@ export function bytesByKind({ json, jsonLength, file }) {
       return [bufferView, sparse?.indices.bufferView, sparse?.values.bufferView];
     });
   const views = {
-    Geometry: [
+    geometry: [
       ...viewsOf(primitives.flatMap(({ attributes, indices }) => [indices, ...Object.values(attributes)])),
       ...viewsOf(skins.map((skin) => skin.inverseBindMatrices)),
       ...primitives.map(({ extensions }) => extensions?.KHR_draco_mesh_compression?.bufferView),
     ],
-    Textures: images.map((image) => image.bufferView),
-    Morphs: viewsOf(primitives.flatMap(({ targets = [] }) => targets.flatMap(Object.values))),
-    Animation: viewsOf(animations.flatMap(({ samplers }) => samplers.flatMap(({ input, output }) => [input, output]))),
+    textures: images.map((image) => image.bufferView),
+    morphs: viewsOf(primitives.flatMap(({ targets = [] }) => targets.flatMap(Object.values))),
+    animation: viewsOf(animations.flatMap(({ samplers }) => samplers.flatMap(({ input, output }) => [input, output]))),
   };
 
   const uncounted = new Map(bufferViews.entries());
@@ -37,7 +37,7 @@ export function bytesByKind({ json, jsonLength, file }) {
     }
     return [kind, bytes];
   });
-  kinds.push(["JSON", jsonLength]);
-  kinds.push(["Other", file.size - kinds.reduce((sum, [, bytes]) => sum + bytes, 0)]);
+  kinds.push(["json", jsonLength]);
+  kinds.push(["other", file.size - kinds.reduce((sum, [, bytes]) => sum + bytes, 0)]);
   return kinds;
 }

@@ -1,4 +1,7 @@
+// The user gives a role to an attribute, while the `column` option gives an attribute to a role.
+
 /** @import { Attribute, Source } from "../api.js" */
+/** @import { Item } from "./state.js" */
 
 /** @typedef {Record<string, string>} Columns the `column` option */
 
@@ -12,20 +15,23 @@ export function roleOf({ name, role }, columns) {
 }
 
 /**
- * The `column` option after the user gives an attribute a role, or "" for none. The role it had stays
- * empty, so that no other attribute moves unasked; only a position must be found again.
- * @param {Columns} columns
- * @param {Attribute} attribute
- * @param {string} role
+ * The `column` option for the user's choices. It is worked out anew from the first guesses, so a role that an
+ * attribute has only passed through goes back to its owner. A role that its attribute has left stays empty, so that
+ * no other moves unasked; only a position must be found again.
+ * @param {Item["roles"]} choices "" is no role
+ * @param {Source[]} captures as they were guessed
  * @returns {Columns}
  */
-export function withRole(columns, attribute, role) {
-  const changed = { ...columns };
-  const former = roleOf(attribute, columns);
-  if (former === "position" && role) delete changed.position;
-  else if (former) changed[former] = "none";
-  if (role) changed[role] = attribute.name;
-  return changed;
+export function columnsFor(choices, captures) {
+  const guessed = new Map(captures.flatMap(({ attributes = [] }) => attributes.map(({ name, role }) => [name, role])));
+  /** @type {Columns} */
+  const columns = {};
+  for (const [name, role] of choices) {
+    const former = guessed.get(name);
+    if (former && !(former === "position" && role)) columns[former] = "none";
+  }
+  for (const [name, role] of choices) if (role) columns[role] = name;
+  return columns;
 }
 
 /**
@@ -33,6 +39,11 @@ export function withRole(columns, attribute, role) {
  * @param {Source[]} captures
  */
 export function headerOf(captures) {
-  const headers = captures.map(({ attributes = [] }) => attributes.map(({ name }) => name).join(","));
+  const headers = captures.map(({ attributes = [] }) =>
+    attributes
+      .map(({ name }) => name)
+      .sort()
+      .join(","),
+  );
   return [...new Set(headers)].join("\n");
 }

@@ -1,29 +1,26 @@
 import { downloadZip } from "client-zip";
 import { baseName, folderOf } from "./text.js";
 
-/** @import { Item } from "./item.js" */
-
 // A browser may ask where to save before it reads the file.
 const URL_LIFETIME = 10 * 60_000;
 
-/** @param {Item} item */
-export async function downloadOne({ outputs, model }) {
+/** @typedef {{ name: string, outputs: File[] }} Saved */
+
+/** @param {Saved} model */
+export async function saveOne({ name, outputs }) {
   if (outputs.length === 1) return save(outputs[0], outputs[0].name);
-  save(await downloadZip(outputs).blob(), `${baseName(model.name)}.zip`);
+  save(await downloadZip(outputs).blob(), `${baseName(name)}.zip`);
 }
 
-/** @param {Item[]} items */
-export async function downloadAll(items) {
-  const models = items.map(({ model, outputs }) => ({ name: model.name, outputs }));
-  save(await downloadZip(zipEntries(models)).blob(), "models.zip");
-}
+/** @param {Saved[]} models */
+export const saveAll = async (models) => save(await downloadZip(zipEntries(models)).blob(), "models.zip");
 
 /**
  * Places outputs as their sources lay. A model whose files would overwrite another's, as those of two drops
  * can, gets a folder of its own, since its files refer to each other by name.
- * @param {{ name: string, outputs: File[] }[]} models
+ * @param {Saved[]} models
  */
-export function zipEntries(models) {
+function zipEntries(models) {
   const taken = new Set();
   return models.flatMap(({ name, outputs }) => {
     let folder = folderOf(name);

@@ -1,3 +1,5 @@
+import { Problem, say } from "../engine/text.js";
+
 /**
  * The files of a drop by path, those in folders included. Call it during the event: the data is gone afterwards.
  * @param {DataTransfer} transfer
@@ -19,7 +21,7 @@ export async function droppedFiles(transfer) {
  */
 async function filesOf(entry) {
   /** @type {(reject: (error: Error) => void) => ErrorCallback} */
-  const named = (reject) => (cause) => reject(new Error(`${entry.fullPath.slice(1)} cannot be read: ${cause.message}`));
+  const named = (reject) => (cause) => reject(new Problem(say`${entry.fullPath.slice(1)} cannot be read: ${cause.message}`));
   if (entry.isFile) {
     const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, named(reject)));
     return [[entry.fullPath, file]];

@@ -1,96 +1,100 @@
-import { failure } from "../engine/batch.js";
-import { pick, SPECS } from "./options.js";
-import { redraw, redrawSoon } from "./redraw.js";
-import { settings } from "./settings.js";
-import { messageOf } from "./text.js";
+// What follows from the state of a model in the list.
 
-/** @import { Options, Report, Result } from "../api.js" */
-/** @import { Batch, Model } from "../engine/batch.js" */
+import { emptyReport } from "../engine/batch.js";
+import { INPUT_FORMATS } from "./options.js";
+import { extensionOf } from "./text.js";
 
-/** A model in the page's list, with its own options and its latest result. */
-export class Item {
-  /** @type {"waiting" | "converting" | "done" | "failed" | "cancelled"} */
-  status = "waiting";
-  progress = 0;
-  /** @type {Result | undefined} stays during the next conversion, so that the page does not flicker */
-  result;
-  /** @type {Report} outlasts a failure, so that the option that caused it keeps its control */
-  known;
-  /** @type {Item[]} the items that were combined into this one */
-  parts = [];
-  /** @type {string[]} the paths of the side files that were last dropped for this model */
-  offered = [];
-  checked = false;
-  #work = new AbortController();
+/** @import { Options } from "../api.js" */
+/** @import { Model } from "../engine/batch.js" */
+/** @import { Drop, Item } from "./state.js" */
 
-  /**
-   * @param {Model} model
-   * @param {Batch} batch
-   * @param {Options} options
-   */
-  constructor(model, batch, options) {
-    this.model = model;
-    this.batch = batch;
-    this.options = options;
-    this.known = failure(model, "", "").report;
-  }
+const NO_REPORT = emptyReport();
 
-  get busy() {
-    return this.status === "waiting" || this.status === "converting";
-  }
+export const CAPTURE_FORMAT = "csv";
 
-  /** The files to download, once they match the options. */
-  get outputs() {
-    return (this.status === "done" && this.result?.outputs) || [];
-  }
+/**
+ * @param {Model} model
+ * @param {Drop} drop
+ * @param {Partial<Item>} others
+ * @returns {Item}
+ */
+export const newItem = (model, drop, others) => ({
+  model,
+  drop,
+  batch: drop.batch,
+  chosen: new Map(),
+  options: {},
+  inherited: {},
+  roles: [],
+  captures: [],
+  status: "waiting",
+  progress: 0,
+  kept: [],
+  parts: [],
+  checked: false,
+  keptApart: false,
+  unfolded: new Map(),
+  ...others,
+});
 
-  get captures() {
-    return this.known.sources.filter((source) => source.attributes?.length);
-  }
+/** @param {Item} item */
+export const isBusy = ({ status }) => status === "waiting" || status === "converting";
 
-  /** Known from the name at first, so that the tabs do not shift when the result comes. */
-  get isCapture() {
-    return this.captures.length > 0 || this.model.sources.some((path) => /\.csv$/i.test(path));
-  }
+/**
+ * The files to download, once they match the options.
+ * @param {Item} item
+ */
+export const outputsOf = ({ status, outcome }) => (status === "done" && outcome?.result.outputs) || [];
 
-  get lacksFiles() {
-    return Boolean(this.result?.report.missingFiles.length) || this.result?.error?.code === "missing-file";
-  }
+/**
+ * Whether a download can be asked for. While a change is being converted it can, and waits for the result.
+ * @param {Item} item
+ */
+export const canDownload = (item) => item.status === "done" || (isBusy(item) && item.outcome !== undefined);
 
-  /** @param {Options} changes */
-  setOptions(changes) {
-    this.options = pick(SPECS, { ...this.options, ...changes });
-  }
+/**
+ * The last outcome that says what the model has. It outlasts a failure, so that the option that caused it keeps its control.
+ * @param {Item} item
+ */
+export const knownOutcome = ({ kept, outcome }) => kept[0] ?? outcome;
 
-  /** Starts over with the present options. Never rejects. */
-  async convert(urgent = false) {
-    this.#work.abort();
-    const { signal } = (this.#work = new AbortController());
-    this.status = "waiting";
-    this.progress = 0;
-    redraw();
-    /** @param {number} done */
-    const onProgress = (done) => {
-      if (signal.aborted) return;
-      this.status = "converting";
-      this.progress = done;
-      redrawSoon();
-    };
-    const result = await this.batch
-      .convert(this.model, { ...this.options, ...settings.output }, { signal, urgent, onProgress })
-      .catch((error) => failure(this.model, "internal", messageOf(error)));
-    if (signal.aborted) return;
-    this.result = result;
-    this.status = result.error ? "failed" : "done";
-    if (!result.error || this.known.sources.length === 0) this.known = result.report;
-    redrawSoon();
-  }
+/** @param {Item} item */
+export const knownReport = (item) => knownOutcome(item)?.result.report ?? NO_REPORT;
 
-  cancel() {
-    if (!this.busy) return;
-    this.#work.abort();
-    this.status = "cancelled";
-    this.result = undefined;
-    redraw();
-  }
+/**
+ * What the `texture` option calls a material of the output. Unlike a name, it tells any two apart.
+ * @param {Item} item
+ * @param {number} index
+ */
+export const materialNumber = (item, index) => knownOutcome(item)?.materials?.[index] ?? index;
+
+/** @param {Item} item */
+export const missingFiles = ({ outcome }) => outcome?.result.report.missingFiles ?? [];
+
+/** @param {string} path */
+export const formatByName = (path) => INPUT_FORMATS.find(({ extensions }) => extensions.includes(extensionOf(path)))?.name;
+
+/**
+ * Known from the name at first, so that the tabs do not shift when the result comes.
+ * @param {Item} item
+ */
+export const isCapture = ({ captures, model }) =>
+  captures.length > 0 || model.sources.some((path) => formatByName(path) === CAPTURE_FORMAT);
+
+/**
+ * What gives a model's place in the list and in the zip. The name of a dropped folder is left out until it has company.
+ * @param {Item[]} items
+ * @returns {(item: Item) => string}
+ */
+export function namesAmong(items) {
+  const isMixed = items.some(({ drop }) => drop.root !== items[0].drop.root);
+  return ({ drop, model }) => (isMixed && drop.root ? `${drop.root}/${model.name}` : model.name);
 }
+
+/**
+ * The options, with `undefined` for each default, so that they replace another model's.
+ * @param {Item} item
+ * @param {{ name: keyof Options }[]} specs
+ * @returns {Options}
+ */
+export const valuesOf = ({ options }, specs) => Object.fromEntries(specs.map(({ name }) => [name, options[name]]));

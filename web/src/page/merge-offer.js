@@ -1,17 +1,18 @@
-import { readBack } from "./read-back.js";
-import { redrawSoon } from "./redraw.js";
+// Finds the animation files in the list that fit a character.
 
-/** @import { Result } from "../api.js" */
+import { isBusy } from "./item.js";
+import { stemOf } from "./text.js";
+
 /** @import { Gltf } from "./gltf.js" */
-/** @import { Item } from "./item.js" */
+/** @import { Item } from "./state.js" */
 
 /** @typedef {{ nodes: Set<string>, animated: string[] }} Rig names without their namespaces */
 
-/** @type {WeakMap<Result, Rig | undefined>} undefined while it is being read */
-const rigs = new WeakMap();
-
 // Finding the clips that fit takes a pass over all of them for each character tried.
 const MOST_CHARACTERS_TRIED = 8;
+
+// A skeleton with fewer joints is no humanoid, so a clip cannot be fitted to it by the roles of its bones.
+const FEWEST_HUMANOID_JOINTS = 15;
 
 /**
  * @param {Gltf} json
@@ -30,19 +31,19 @@ export function rigOf({ nodes = [], animations = [] }) {
  */
 export const fits = (clip, character) => clip.animated.filter((name) => character.nodes.has(name)).length > clip.animated.length / 2;
 
+/** @param {Item} item */
+export const isRigged = ({ status, outcome }) =>
+  status === "done" && Boolean(outcome?.result.report.counts.joints || outcome?.result.report.counts.clips);
+
 /**
- * Finds a character and the files whose clips fit it. The page is redrawn when there is more to know.
  * @param {Item[]} items
- * @returns {{ character: Item, clips: Item[] } | undefined}
+ * @returns {{ character: Item, clips: Item[], alsoCharacters: boolean } | undefined}
  */
 export function mergeOffer(items) {
-  if (items.length < 2 || items.some((item) => item.busy)) return undefined;
-  const rigged = items.flatMap((item) => {
-    const { result } = item;
-    return result && !result.error && result.report.counts.joints + result.report.counts.clips > 0
-      ? [{ item, counts: result.report.counts, rig: knownRig(result) }]
-      : [];
-  });
+  if (items.length < 2 || items.some(isBusy)) return undefined;
+  const rigged = items.flatMap((item) =>
+    item.outcome?.rig && isRigged(item) ? [{ item, counts: item.outcome.result.report.counts, rig: item.outcome.rig }] : [],
+  );
   // A clip file may carry its own copy of the mesh, so the character is the one that looks least like a clip.
   /** @param {typeof rigged[number]} candidate */
   const likeClip = ({ item, counts }) =>
@@ -51,23 +52,19 @@ export function mergeOffer(items) {
   characters.sort((a, b) => likeClip(a) - likeClip(b) || b.counts.triangles - a.counts.triangles);
 
   for (const character of characters.slice(0, MOST_CHARACTERS_TRIED)) {
+    // The same file again, or its export in another format, has nothing to add.
+    const own = new Set(character.item.model.sources.map(stemOf));
     const clips = rigged.filter(({ item, counts, rig }) => {
-      const otherMesh = counts.triangles > 0 && counts.triangles !== character.counts.triangles;
-      return item !== character.item && !otherMesh && rig && character.rig && fits(rig, character.rig);
+      if (item.keptApart || own.has(stemOf(item.model.sources[0]))) return false;
+      if (counts.triangles > 0) return counts.triangles === character.counts.triangles && fits(rig, character.rig);
+      return fits(rig, character.rig) || Math.min(rig.animated.length, character.counts.joints) >= FEWEST_HUMANOID_JOINTS;
     });
-    if (clips.length > 0) return { character: character.item, clips: clips.map(({ item }) => item) };
+    if (clips.length === 0) continue;
+    return {
+      character: character.item,
+      clips: clips.map(({ item }) => item),
+      alsoCharacters: clips.some(({ counts }) => counts.triangles > 0),
+    };
   }
   return undefined;
-}
-
-/** @param {Result} result */
-function knownRig(result) {
-  if (!rigs.has(result)) {
-    rigs.set(result, undefined);
-    readBack(result)
-      .then(({ json }) => rigs.set(result, rigOf(json)))
-      // The preview reports a result that cannot be read back.
-      .then(redrawSoon, () => {});
-  }
-  return rigs.get(result);
 }

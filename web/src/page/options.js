@@ -1,4 +1,5 @@
 import generated from "../../build/option-specs.json" with { type: "json" };
+import { spelledOut } from "./text.js";
 
 /** @import { Options, Report } from "../api.js" */
 
@@ -11,6 +12,7 @@ import generated from "../../build/option-specs.json" with { type: "json" };
  * @property {string} label
  * @property {string} help
  * @property {string} group
+ * @property {string} [value] the form of its value, such as "SOURCE=TARGET"
  * @property {string[]} [inputs] the formats that it applies to; none means all
  * @property {string[]} [outputs]
  * @property {keyof Report["counts"]} [needs] a count that must not be zero
@@ -22,19 +24,52 @@ import generated from "../../build/option-specs.json" with { type: "json" };
  */
 
 export const SPECS = /** @type {Spec[]} */ (generated.options);
+export const VERSION = generated.version;
 export const INPUT_FORMATS = generated.inputs;
 export const OUTPUT_FORMATS = generated.outputs;
 
-/** The options that choose the kind of output. They hold for all models, and stand beside the download button. */
-export const OUTPUT_SPECS = SPECS.filter((spec) => spec.name === "format" || spec.outputs);
+/** The options that hold for all models, and stand beside the download button. */
+export const OUTPUT_SPECS = SPECS.filter(({ name }) => ["format", "meshLayout", "optimize", "compression"].includes(name));
 
-/** The options of one model that have a single value. Combining is done in the list of models. */
-export const MODEL_SPECS = SPECS.filter(
-  (spec) => !OUTPUT_SPECS.includes(spec) && !["pairs", "list"].includes(spec.kind) && spec.name !== "combine",
-);
+/** The options of one model. Combining is done in the list of models. */
+export const MODEL_SPECS = SPECS.filter((spec) => !OUTPUT_SPECS.includes(spec) && spec.name !== "combine");
+
+/** The options that name nothing in one file, and so can be copied to other models and remembered. */
+export const PORTABLE_SPECS = MODEL_SPECS.filter(({ kind, name }) => kind !== "pairs" && kind !== "list" && name !== "draws");
 
 /** @param {string} name */
 export const specOf = (name) => SPECS.find((spec) => spec.name === name);
+
+/** @param {Options} options */
+export const formatOf = ({ format }) => OUTPUT_FORMATS.find(({ name }) => name === format) ?? OUTPUT_FORMATS[0];
+
+/**
+ * Whether an option does anything with some output settings.
+ * @param {Spec} spec
+ * @param {Options} output
+ * @returns {boolean}
+ */
+export function suitsOutput({ name, outputs }, output) {
+  if (
+    name === "compression" &&
+    !outputInForce(
+      output,
+      OUTPUT_SPECS.filter((spec) => spec.name === "optimize"),
+    ).optimize
+  )
+    return false;
+  return !outputs || outputs.includes(formatOf(output).name);
+}
+
+/**
+ * The output settings without those whose control is hidden, which are kept for when it shows again.
+ * @param {Options} output
+ */
+export const outputInForce = (output, specs = OUTPUT_SPECS) =>
+  pick(
+    specs.filter((spec) => suitsOutput(spec, output)),
+    output,
+  );
 
 /**
  * @param {Spec} spec
@@ -52,6 +87,7 @@ export function appliesTo(spec, report) {
  */
 export function accepts(spec, value) {
   if (spec.kind === "boolean") return typeof value === "boolean";
+  if (spec.kind === "text") return typeof value === "string";
   if (spec.kind === "choice") return spec.choices?.some((choice) => choice === value) ?? false;
   if (typeof value !== "number" || (spec.kind === "integer" && !Number.isSafeInteger(value))) return false;
   return value > (spec.above ?? -Infinity) && value < (spec.below ?? Infinity) && value <= (spec.most ?? Infinity);
@@ -64,9 +100,17 @@ export function accepts(spec, value) {
  * @returns {Options}
  */
 export function pick(specs, options) {
-  const chosen = specs.filter(({ name, kind, choices }) => {
+  const chosen = specs.filter(({ name, choices }) => {
     const value = options[name];
-    return value && value !== choices?.[0] && (kind !== "pairs" || Object.keys(value).length > 0);
+    return value && value !== choices?.[0] && (typeof value !== "object" || Object.keys(value).length > 0);
   });
   return Object.fromEntries(chosen.map(({ name }) => [name, options[name]]));
 }
+
+/**
+ * The English name of one of an option's choices or keys.
+ * @param {Spec} spec
+ * @param {string} choice
+ */
+export const choiceName = ({ name }, choice) =>
+  (name === "format" && OUTPUT_FORMATS.find((format) => format.name === choice)?.label) || spelledOut(choice || "none");

@@ -1,21 +1,22 @@
 import { Batch } from "../engine/batch.js";
 import { layOut, withPath } from "../engine/paths.js";
+import { Problem, say } from "../engine/text.js";
 import { Glb } from "./glb.js";
+import { extensionOf } from "./text.js";
 
-/** @import { Result } from "../api.js" */
+/** @import { Conversion } from "../engine/batch.js" */
 
 /**
- * A result as a GLB. Any other format is converted back, so that the page shows what the download holds.
- * @param {Result} result
+ * A converted model as a GLB: the output itself, the preview that came with it, or else the output repacked.
+ * @param {Conversion} conversion
  * @param {AbortSignal} [signal]
  */
-export async function readBack({ outputs }, signal) {
-  const extension = outputs[0].name.slice(outputs[0].name.lastIndexOf("."));
-  if (extension === ".glb") return Glb.read(outputs[0]);
+export async function readBack({ result: { outputs }, preview }, signal) {
+  const [main] = outputs;
+  if (preview || extensionOf(main.name) === ".glb") return Glb.read(preview ?? main);
 
-  const sources = outputs.map(({ name }) => name).filter((name) => name.endsWith(extension));
-  const batch = new Batch(layOut(outputs.map(withPath)));
-  const result = await batch.convert({ name: "preview", sources }, {}, { signal, urgent: true });
-  if (result.error) throw new Error(result.error.message);
+  const batch = new Batch(layOut(outputs.map(withPath)), [main.name]);
+  const { result, templates } = await batch.convert({ name: "preview", sources: [main.name] }, {}, { signal, urgent: true });
+  if (result.error) throw new Problem(templates.error ?? say`the output cannot be read back`);
   return Glb.read(result.outputs[0]);
 }

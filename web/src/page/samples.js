@@ -1,3 +1,4 @@
+import { Problem, say } from "../engine/text.js";
 import { baseName } from "./text.js";
 
 /** The build copies these files of testdata/ into the site's samples/. */
@@ -14,7 +15,7 @@ export function sampleFiles(paths) {
   return Promise.all(
     paths.map(async (path) => {
       const response = await fetch(`samples/${path}`);
-      if (!response.ok) throw new Error(`The sample ${path} could not be loaded: status ${response.status}.`);
+      if (!response.ok) throw new Problem(say`The sample ${path} could not be loaded: status ${String(response.status)}.`);
       return [baseName(path), new File([await response.blob()], baseName(path))];
     }),
   );

@@ -1,6 +1,8 @@
-import { accepts, MODEL_SPECS, OUTPUT_SPECS, pick } from "./options.js";
+import { LANGUAGES } from "../locales/translate.js";
+import { accepts, OUTPUT_SPECS, pick, PORTABLE_SPECS } from "./options.js";
 
 /** @import { Options } from "../api.js" */
+/** @import { Language } from "../locales/translate.js" */
 /** @import { Spec } from "./options.js" */
 
 const KEY = "meshferry.settings";
@@ -15,6 +17,7 @@ const BACKGROUNDS = /** @type {const} */ (["theme", "light", "dark"]);
  * @typedef {object} Settings
  * @property {typeof THEMES[number]} theme
  * @property {typeof BACKGROUNDS[number]} background of the preview
+ * @property {Language} [language] absent until the user has chosen one
  * @property {Options} output
  * @property {Options} remembered what each new model starts with
  */
@@ -36,16 +39,16 @@ export function parseSettings(text) {
   return {
     theme: THEMES.find((theme) => theme === stored.theme) ?? "system",
     background: BACKGROUNDS.find((background) => background === stored.background) ?? "theme",
+    ...(Object.hasOwn(LANGUAGES, stored.language) && { language: stored.language }),
     output: valid(OUTPUT_SPECS, stored.output),
-    remembered: valid(MODEL_SPECS, stored.remembered),
+    remembered: valid(PORTABLE_SPECS, stored.remembered),
   };
 }
 
-export const settings = parseSettings(attempt(() => localStorage.getItem(KEY)) ?? null);
+export const loadSettings = () => parseSettings(attempt(() => localStorage.getItem(KEY)) ?? null);
 
 /** @param {Partial<Settings>} changes */
-export function saveSettings(changes) {
-  Object.assign(settings, changes);
+export function storeSettings(changes) {
   attempt(() => {
     // Only the changes go on top of what is stored, which another tab may have written since.
     const stored = parseSettings(localStorage.getItem(KEY));

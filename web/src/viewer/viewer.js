@@ -2,6 +2,7 @@
 
 import { ModelViewerElement } from "@google/model-viewer";
 import { $needsRender, $renderer, $scene } from "@google/model-viewer/lib/model-viewer-base.js";
+import { Problem, say } from "../engine/text.js";
 import { applyAid } from "./aids.js";
 
 /** @import { Aid } from "./aids.js" */
@@ -11,13 +12,15 @@ import { applyAid } from "./aids.js";
 const decoders = new URL("decoders/", import.meta.url).href;
 Object.assign(globalThis, { ModelViewerElement: { dracoDecoderLocation: decoders, meshoptDecoderLocation: `${decoders}meshopt.js` } });
 
+// At its very end a looping clip wraps round to its start.
+const LAST_MOMENT = 0.9999;
+
 const DISTANCE = "125%";
 const HOME_ORBIT = `25deg 72deg ${DISTANCE}`;
 
 export class Viewer {
   element = new ModelViewerElement();
-  /** @type {Aid} */
-  #aid = "shaded";
+  #failures = 0;
 
   constructor() {
     ModelViewerElement.modelCacheSize = 0;
@@ -40,22 +43,27 @@ export class Viewer {
 
   /**
    * @param {Blob} glb
-   * @param {{ name: string, keepAngle: boolean, signal: AbortSignal }} how
+   * @param {{ keep?: "angle" | "view", aid: Aid, signal: AbortSignal }} how
    */
-  async show(glb, { name, keepAngle, signal }) {
+  async show(glb, { keep, aid, signal }) {
     const { element } = this;
-    if (!element[$renderer].canRender) throw new Error("WebGL is off in this browser");
+    if (!element[$renderer].canRender) throw new Problem(say`WebGL is off in this browser`);
     const { theta, phi } = element.getCameraOrbit();
     const url = URL.createObjectURL(glb);
     signal.addEventListener("abort", () => URL.revokeObjectURL(url));
-    Object.assign(element, { src: url, alt: `Preview of ${name}`, animationName: undefined, variantName: null });
+    Object.assign(element, { src: url, animationName: undefined, variantName: null });
     await new Promise((resolve, reject) => {
       signal.addEventListener("abort", () => reject(signal.reason));
       element.addEventListener("load", (event) => /** @type {CustomEvent} */ (event).detail.url === url && resolve(url), { signal });
-      element.addEventListener("error", () => reject(new Error("the viewer cannot display this model")), { signal });
+      const fail = () => {
+        // The element would remember for good that this script could not be fetched.
+        ModelViewerElement.meshoptDecoderLocation = `${decoders}meshopt.js?${++this.#failures}`;
+        reject(new Problem(say`the viewer cannot display this model`));
+      };
+      element.addEventListener("error", fail, { signal });
     });
-    this.setAid(this.#aid);
-    this.resetView(keepAngle ? `${theta}rad ${phi}rad ${DISTANCE}` : HOME_ORBIT);
+    this.setAid(aid);
+    if (keep !== "view") this.resetView(keep ? `${theta}rad ${phi}rad ${DISTANCE}` : HOME_ORBIT);
     element.jumpCameraToGoal();
   }
 
@@ -65,7 +73,6 @@ export class Viewer {
 
   /** @param {Aid} aid */
   setAid(aid) {
-    this.#aid = aid;
     for (const model of this.element[$scene].models) applyAid(model, aid);
     this.element[$needsRender]();
   }
@@ -75,5 +82,26 @@ export class Viewer {
     this.element.animationName = String(index);
     await this.element.updateComplete;
     this.element.play();
+  }
+
+  playOrPause() {
+    if (this.element.paused) this.element.play();
+    else this.element.pause();
+  }
+
+  /** @param {number} share of the clip */
+  scrubTo(share) {
+    this.element.pause();
+    this.element.currentTime = Math.min(share, LAST_MOMENT) * this.element.duration;
+  }
+
+  /** @param {string} name empty for the default materials */
+  showVariant(name) {
+    this.element.variantName = name || null;
+  }
+
+  /** @param {string} description for those who cannot see the model */
+  describe(description) {
+    this.element.alt = description;
   }
 }

@@ -1,50 +1,33 @@
 import { html, nothing } from "lit-html";
+import { rich, t } from "../locales/translate.js";
+import { chooseShell, copyCommand } from "../page/actions/interface.js";
 import { commandLine, SHELLS } from "../page/command-line.js";
-import { redraw } from "../page/redraw.js";
-import { settings } from "../page/settings.js";
-import { baseName } from "../page/text.js";
-import { showProblem } from "../page/workbench.js";
+import { knownReport } from "../page/item.js";
+import { requestOf, sideInputs } from "../page/request.js";
+import { state } from "../page/store.js";
+import { someOf } from "./messages.js";
 import { dropDown, section } from "./widgets.js";
 
 /** @import { Shell } from "../page/command-line.js" */
-/** @import { Item } from "../page/item.js" */
-
-/** @type {Shell} */
-let shell = navigator.userAgent.includes("Windows") ? "PowerShell" : "sh";
-let copied = "";
+/** @import { Item } from "../page/state.js" */
 
 /** @param {Item} item */
-export function commandView({ model, batch, options }) {
-  const { format = "glb" } = settings.output;
-  const output = `${baseName(model.name)}.${format.split("-")[0]}`;
-  // The command takes a whole zip, but not one model in it.
-  const sources = model.sources.map((path) => (batch.files.has(path) ? path : path.replace(/\.zip\//gi, "/")));
-  const zipped = model.sources.some((path) => !batch.files.has(path));
-  // The command never overwrites an input.
-  const clashes = sources.some((path) => path.toLowerCase() === output.toLowerCase());
-  const command = commandLine(sources, { ...options, ...settings.output }, clashes ? `converted-${output}` : output, shell);
-
-  /** @param {string} name */
-  const choose = (name) => {
-    shell = /** @type {Shell} */ (name);
-    redraw();
-  };
-  const copy = async () => {
-    try {
-      await navigator.clipboard.writeText(command);
-      copied = command;
-      redraw();
-    } catch {
-      showProblem("The browser does not let this page copy text. Select the command and copy it yourself.");
-    }
-  };
+export function commandView(item) {
+  const { shell, copiedCommand, settings } = state;
+  const request = requestOf(item, settings.output);
+  const command = commandLine(request, sideInputs(item, knownReport(item)), shell);
+  const setAside = [...request.chosen].filter(([path, file]) => path !== file.name).map(([path]) => path);
+  const isMoved = item.parts.length > 0 && item.parts[0].model.sources[0] !== item.model.sources[0];
   return section(
-    "Command line",
+    t`Command line`,
     html`<code class="command">${command}</code>
-      ${zipped ? html`<p class="facts">Unpack the zip into a folder of its name first.</p>` : nothing}
+      <p class="facts">
+        ${isMoved ? t`Put the files of each model in a folder of its own first, as the command names them.` : t`Run it in the folder that the files were taken from.`}
+        ${setAside.length > 0 ? rich`An image that you picked has the name of another file, so copy it to ${someOf(setAside)}.` : nothing}
+      </p>
       <div class="buttons">
-        ${dropDown({ label: "Shell", value: shell, choices: SHELLS.map((name) => [name, name]), choose })}
-        <button @click=${copy}>${copied === command ? "Copied" : "Copy"}</button>
+        ${dropDown({ label: t`Shell`, value: shell, choices: SHELLS.map((name) => [name, name]), choose: (name) => chooseShell(/** @type {Shell} */ (name)) })}
+        <button @click=${() => copyCommand(command)}>${copiedCommand === command ? t`Copied` : t`Copy`}</button>
       </div>`,
   );
 }

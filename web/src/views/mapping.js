@@ -1,26 +1,23 @@
 import { html, nothing } from "lit-html";
-import { headerOf, roleOf, withRole } from "../page/columns.js";
-import { SPECS, specOf } from "../page/options.js";
-import { baseName, counted, spelledOut } from "../page/text.js";
-import { changeOptions, workbench } from "../page/workbench.js";
+import { t, translate } from "../locales/translate.js";
+import { giveRole, setRoles, shareMapping } from "../page/actions/options.js";
+import { headerOf, roleOf } from "../page/columns.js";
+import { knownOutcome, knownReport, valuesOf } from "../page/item.js";
+import { specOf } from "../page/options.js";
+import { specsIn } from "../page/places.js";
+import { state } from "../page/store.js";
+import { baseName, spelledOut } from "../page/text.js";
 import { commandView } from "./command.js";
 import { fieldView } from "./fields.js";
-import { valuesOf } from "./options.js";
+import { messageView } from "./messages.js";
 import { slotsView } from "./slots.js";
 import { dropDown, section } from "./widgets.js";
 
 /** @import { Attribute } from "../api.js" */
-/** @import { Item } from "../page/item.js" */
+/** @import { Text } from "../engine/text.js" */
+/** @import { Item } from "../page/state.js" */
 
-const CAPTURE_SPECS = SPECS.filter((spec) => spec.inputs?.includes("csv") || spec.name === "flipV");
-
-/** @type {[string, string][]} */
-const ROLES = ["", ...(specOf("column")?.keys ?? [])].map((role) => [
-  role,
-  spelledOut(role || "unused")
-    .replace("Uv", "UV")
-    .replace(/\d/, " $&"),
-]);
+const ROLES = specOf("column")?.keys ?? [];
 
 /**
  * Says what became of a capture's columns, and lets the user correct it.
@@ -28,47 +25,48 @@ const ROLES = ["", ...(specOf("column")?.keys ?? [])].map((role) => [
  */
 export function mappingView(item) {
   const header = headerOf(item.captures);
-  const alike = workbench.items.filter((other) => header && other !== item && headerOf(other.captures) === header);
+  const alike = state.items.filter((other) => header && other !== item && headerOf(other.captures) === header);
+  const { sources, counts } = knownReport(item);
+  const reasons = knownOutcome(item)?.templates.reasons ?? [];
   // The option gives roles by name, so in a model of many draws each header is shown once.
-  const captures = [...new Map(item.captures.map((capture) => [headerOf([capture]), capture])).values()];
-  const settings = CAPTURE_SPECS.filter((spec) => spec.kind !== "pairs");
+  const byHeader = new Map(sources.map((source, index) => [headerOf([source]), { ...source, reasons: reasons[index] ?? [] }]));
+  const captures = [...byHeader.values()].filter(({ attributes }) => attributes?.length);
+  const settings = specsIn("mapping", item, state).filter(({ name }) => name !== "column");
+  const share = alike.length === 1 ? t`Apply to 1 file with the same header` : t`Apply to ${alike.length} files with the same header`;
 
-  return html`${captures.map(({ path, attributes = [] }) =>
+  return html`${captures.map(({ path, attributes = [], reasons }, index) =>
     section(
-      captures.length > 1 ? baseName(path) : "Attributes",
-      html`<ul class="rows">
-        ${attributes.map((attribute) => attributeView(item, attribute))}
+      captures.length > 1 ? baseName(path) : t`Attributes`,
+      html`<ul class="rows" id=${index === 0 ? "option-column" : nothing} tabindex="-1">
+        ${attributes.map((attribute, at) => attributeView(item, attribute, reasons[at]))}
       </ul>`,
     ),
   )}
   ${section(
-    "Draw",
+    t`Draw`,
     html`${settings.map((spec) => fieldView(item, spec))}
       <div class="buttons">
-        ${
-          alike.length > 0
-            ? html`<button @click=${() => changeOptions(alike, valuesOf(item, CAPTURE_SPECS))}>Apply to ${counted(alike.length, "file")} with the same header</button>`
-            : nothing
-        }
-        ${item.options.column ? html`<button @click=${() => changeOptions([item], { column: undefined })}>Guess the roles again</button>` : nothing}
+        ${alike.length > 0 ? html`<button @click=${() => shareMapping(item, alike, valuesOf(item, settings))}>${share}</button>` : nothing}
+        ${item.options.column ? html`<button @click=${() => setRoles([item], [])}>${t`Guess the roles again`}</button>` : nothing}
       </div>`,
   )}
-  ${item.known.counts.materials > 1 ? nothing : section("Textures", slotsView(item, 0))} ${commandView(item)}`;
+  ${counts.materials > 1 ? nothing : section(t`Textures`, slotsView(item, 0))} ${commandView(item)}`;
 }
 
 /**
  * @param {Item} item
  * @param {Attribute} attribute
+ * @param {Text | undefined} reason
  */
-function attributeView(item, attribute) {
-  const columns = item.options.column ?? {};
-  const role = roleOf(attribute, columns);
-  /** @param {string} chosen */
-  const choose = (chosen) => changeOptions([item], { column: withRole(columns, attribute, chosen) });
+function attributeView(item, attribute, reason) {
+  const { name, samples } = attribute;
+  const role = roleOf(attribute, item.options.column ?? {});
+  /** @type {[string, string][]} */
+  const choices = [["", t`Unused`], ...ROLES.map((key) => /** @type {[string, string]} */ ([key, translate(spelledOut(key))]))];
   return html`<li class="attribute ${role ? "" : "unused"}">
-    <b>${attribute.name}</b>
-    ${dropDown({ label: `Role of ${attribute.name}`, value: role, choices: ROLES, choose })}
-    <code>${attribute.samples.join("\n")}</code>
-    <p>${attribute.reason}</p>
+    <b>${name}</b>
+    ${dropDown({ label: t`Role of ${name}`, value: role, choices, choose: (chosen) => giveRole(item, name, chosen) })}
+    <code>${samples.join("\n")}</code>
+    <p>${messageView(reason)}</p>
   </li>`;
 }

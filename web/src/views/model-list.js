@@ -1,42 +1,40 @@
 import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import { repeat } from "lit-html/directives/repeat.js";
-import { redraw, redrawSoon } from "../page/redraw.js";
-import { baseName, counted, folderOf, formatBytes, formatCount, totalSize } from "../page/text.js";
-import { cancelAll, combine, remove, select, workbench } from "../page/workbench.js";
+import { t } from "../locales/translate.js";
+import { cancel, cancelAll } from "../page/actions/conversions.js";
+import { check, combine, remove, scrollTo, select } from "../page/actions/list.js";
+import { isBusy, namesAmong, outputsOf } from "../page/item.js";
+import { state } from "../page/store.js";
+import { baseName, folderOf, formatBytes, totalSize } from "../page/text.js";
+import { changesText, warningsText } from "./amounts.js";
 import { icon } from "./icons.js";
-import { controlOf, iconButton } from "./widgets.js";
+import { controlOf, iconButton, shortenable } from "./widgets.js";
 
-/** @import { Item } from "../page/item.js" */
+/** @import { Item } from "../page/state.js" */
 
 // A drop may hold ten thousand models, so only the rows around those in view exist.
 const ROW_HEIGHT = 52;
 const SPARE_ROWS = 300;
 
-let topRow = 0;
 /** @type {Item | undefined} the selection that was last scrolled into view */
 let revealed;
 
 export function modelListView() {
-  const { items, selected } = workbench;
-  if (selected && selected !== revealed) {
-    revealed = selected;
-    topRow = items.indexOf(selected);
-    queueMicrotask(scrollToSelection);
-  }
+  const { items, topRow } = state;
+  const nameOf = namesAmong(items);
   const first = Math.max(0, Math.min(topRow, items.length) - SPARE_ROWS);
   const rows = items.slice(first, topRow + SPARE_ROWS);
   const space = `--row: ${ROW_HEIGHT}px; padding-top: ${first * ROW_HEIGHT}px; height: ${items.length * ROW_HEIGHT}px`;
-  /** @param {Event} event */
-  const scroll = (event) => {
-    topRow = Math.floor(controlOf(event).scrollTop / ROW_HEIGHT);
-    redrawSoon();
-  };
-  return html`<nav class="models" aria-label="Models">
+  return html`<nav class="models" aria-label=${t`Models`}>
     ${headView(items)}
-    <div class="scroller" @scroll=${scroll}>
+    <div class="scroller" @scroll=${(/** @type {Event} */ event) => scrollTo(Math.floor(controlOf(event).scrollTop / ROW_HEIGHT))}>
       <ul .style=${space} @keydown=${step}>
-        ${repeat(rows, (item) => item, rowView)}
+        ${repeat(
+          rows,
+          (item) => item,
+          (item) => rowView(item, nameOf(item)),
+        )}
       </ul>
     </div>
     ${footView(items)}
@@ -44,59 +42,57 @@ export function modelListView() {
 }
 
 /** Scrolls the list alone: on a phone, `scrollIntoView` would move the page away from the preview. */
-function scrollToSelection() {
+export function revealSelectedRow() {
+  const { items, selected } = state;
   const scroller = document.querySelector(".models .scroller");
-  if (!scroller) return;
-  const top = topRow * ROW_HEIGHT;
+  if (!scroller || !selected || selected === revealed) return;
+  revealed = selected;
+  const top = items.indexOf(selected) * ROW_HEIGHT;
   scroller.scrollTop = Math.min(top, Math.max(scroller.scrollTop, top + ROW_HEIGHT - scroller.clientHeight));
 }
 
 /** @param {Item[]} items */
 function headView(items) {
-  const busy = items.filter((item) => item.busy).length;
-  const failed = items.filter((item) => item.status === "failed");
-  const showNextFailed = () => select(failed[(failed.findIndex((item) => item === workbench.selected) + 1) % failed.length]);
+  const busy = items.filter(isBusy).length;
+  const unfinished = busy + items.filter(({ status }) => status === "cancelled").length;
+  const failed = items.filter(({ status }) => status === "failed");
+  const showNextFailed = () => select(failed[(failed.findIndex((item) => item === state.selected) + 1) % failed.length]);
   const checked = items.filter((item) => item.checked).length;
-  const checkAll = () => {
-    for (const item of items) item.checked = checked < items.length;
-    redraw();
-  };
-  const total = busy ? `${formatCount(items.length - busy)} of ${formatCount(items.length)}` : counted(items.length, "model");
   return html`<div class="list-head">
-    <input type="checkbox" aria-label="Select all" .checked=${live(checked === items.length)} .indeterminate=${live(checked > 0 && checked < items.length)} @change=${checkAll} />
-    <h2>${total}</h2>
-    ${failed.length > 0 ? html`<button class="link failed" title="Show the next one" @click=${showNextFailed}>${formatCount(failed.length)} failed</button>` : nothing}
-    ${busy ? html`<button class="link" @click=${cancelAll}>Cancel all</button><progress aria-label="All models" value=${1 - busy / items.length}></progress>` : nothing}
+    <input type="checkbox" aria-label=${t`Select all`} .checked=${live(checked === items.length)}
+      .indeterminate=${live(checked > 0 && checked < items.length)} @change=${() => check(items, checked < items.length)} />
+    <h2>${unfinished ? t`${items.length - unfinished} of ${items.length}` : t`${items.length} models`}</h2>
+    ${failed.length > 0 ? html`<button class="link failed" title=${t`Show the next one`} @click=${showNextFailed}>${t`${failed.length} failed`}</button>` : nothing}
+    ${busy ? html`<button class="link" @click=${cancelAll}>${t`Cancel all`}</button>` : nothing}
+    ${unfinished ? html`<progress aria-label=${t`All models`} value=${1 - unfinished / items.length}></progress>` : nothing}
   </div>`;
 }
 
 /** @param {Item[]} items */
 function footView(items) {
   const checked = items.filter((item) => item.checked);
-  return html`<div class="list-foot">
-    <button ?disabled=${checked.length < 2} title="Make one model of the ticked ones" @click=${() => combine(checked)}>${icon("merge")}Combine</button>
-    <button class="quiet" ?disabled=${checked.length === 0} @click=${() => remove(checked)}>Remove</button>
+  return html`<div class="list-foot" id="option-combine" tabindex="-1">
+    <button ?disabled=${checked.length < 2} title=${t`Make one model of the ticked ones`} @click=${() => combine(checked)}>${icon("merge")}${t`Combine`}</button>
+    <button class="quiet" ?disabled=${checked.length === 0} @click=${() => remove(checked)}>${t`Remove`}</button>
   </div>`;
 }
 
-/** @param {Item} item */
-function rowView(item) {
-  const { name } = item.model;
-  const current = item === workbench.selected;
+/**
+ * @param {Item} item
+ * @param {string} name
+ */
+function rowView(item, name) {
+  const current = item === state.selected;
   // Tab stops at the selected row only; the arrow keys reach the others.
   const tabIndex = current ? 0 : -1;
-  const warnings = item.status === "done" ? (item.result?.report.warnings.length ?? 0) : 0;
-  const check = () => {
-    item.checked = !item.checked;
-    redraw();
-  };
+  const warnings = item.status === "done" ? (item.outcome?.result.report.warnings.length ?? 0) : 0;
   return html`<li class=${current ? "current" : ""} data-status=${item.status}>
-    <input type="checkbox" aria-label="Select ${name}" tabindex=${tabIndex} .checked=${live(item.checked)} @change=${check} />
+    <input type="checkbox" aria-label=${t`Select ${name}`} tabindex=${tabIndex} .checked=${live(item.checked)} @change=${() => check([item], !item.checked)} />
     <button class="row" aria-current=${current} tabindex=${tabIndex} title=${name} @click=${() => select(item)}>
-      <span class="name"><span class="folder">${folderOf(name)}</span><span>${baseName(name)}</span></span>
+      <span class="name"><span class="folder"><bdi>${folderOf(name)}</bdi></span>${shortenable(baseName(name))}</span>
       <span class="detail">${icon(warnings ? "warning" : item.status)}<span>${detailOf(item, warnings)}</span></span>
     </button>
-    ${item.busy ? iconButton("close", `Cancel ${name}`, () => item.cancel(), tabIndex) : nothing}
+    ${isBusy(item) ? iconButton("close", t`Cancel ${name}`, () => cancel([item]), tabIndex) : nothing}
   </li>`;
 }
 
@@ -104,23 +100,23 @@ function rowView(item) {
  * @param {Item} item
  * @param {number} warnings
  */
-function detailOf({ status, progress, outputs, model, batch }, warnings) {
-  if (status === "converting") return `Converting, ${Math.round(100 * progress)}%`;
-  if (status !== "done") return { waiting: "Waiting", failed: "Failed", cancelled: "Cancelled" }[status];
+function detailOf(item, warnings) {
+  const { status, progress, model, batch, options } = item;
+  if (status === "converting") return t`Converting, ${Math.round(100 * progress)}%`;
+  if (status !== "done") return { waiting: t`Waiting`, failed: t`Failed`, cancelled: t`Cancelled` }[status];
   // The size of a file inside a zip is not known here.
   const sourceSize = totalSize(model.sources.flatMap((path) => batch.files.get(path) ?? []));
-  const sizes = [sourceSize, totalSize(outputs)].filter(Boolean).map(formatBytes).join(" → ");
-  return warnings ? `${sizes} · ${counted(warnings, "warning")}` : sizes;
+  const sizes = [sourceSize, totalSize(outputsOf(item))].filter(Boolean).map(formatBytes).join(" → ");
+  const changes = Object.keys(options).length;
+  return [sizes, warnings && warningsText(warnings), changes && changesText(changes)].filter(Boolean).join(" · ");
 }
 
 /** @param {KeyboardEvent} event */
 function step(event) {
-  const { items, selected } = workbench;
+  const { items, selected } = state;
   const now = selected ? items.indexOf(selected) : 0;
   const wanted = { ArrowUp: now - 1, ArrowDown: now + 1, PageUp: now - 10, PageDown: now + 10, Home: 0, End: items.length }[event.key];
   if (wanted === undefined) return;
   event.preventDefault();
-  select(items[Math.max(0, Math.min(wanted, items.length - 1))]);
-  // This runs after the drawing that the selection has asked for.
-  queueMicrotask(() => /** @type {HTMLElement | null} */ (document.querySelector(".models .current .row"))?.focus({ preventScroll: true }));
+  select(items[Math.max(0, Math.min(wanted, items.length - 1))], ".models .current .row");
 }

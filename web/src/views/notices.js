@@ -1,87 +1,90 @@
+// The bars above the preview, but for those about side files.
+
 import { html, nothing } from "lit-html";
-import { topLevel } from "../engine/paths.js";
-import { flagsFor } from "../page/command-line.js";
+import { rich, t } from "../locales/translate.js";
+import { resume } from "../page/actions/conversions.js";
+import { cancelOpenings } from "../page/actions/drops.js";
+import { dismiss, openTab } from "../page/actions/interface.js";
+import { combine, keepApart, mergeClips } from "../page/actions/list.js";
+import { forget } from "../page/actions/options.js";
 import { mergeOffer } from "../page/merge-offer.js";
-import { picker } from "../page/pickers.js";
-import { redraw } from "../page/redraw.js";
-import { saveSettings, settings } from "../page/settings.js";
-import { baseName, counted } from "../page/text.js";
-import { cancelAll, combine, showProblem, workbench } from "../page/workbench.js";
+import { PORTABLE_SPECS } from "../page/options.js";
+import { state } from "../page/store.js";
+import { baseName } from "../page/text.js";
+import { warningsText } from "./amounts.js";
+import { messageView, settingName, someOf } from "./messages.js";
 import { iconButton, notice } from "./widgets.js";
 
-/** @import { Item } from "../page/item.js" */
+/** @import { Item } from "../page/state.js" */
 
-const MOST_NAMES = 3;
-
-/** @type {WeakSet<Item>} clip files that the user chose not to merge */
-const declined = new WeakSet();
-
-/** @param {string[]} names */
-function someOf(names) {
-  const rest = names.length - MOST_NAMES;
-  return html`${names.slice(0, MOST_NAMES).map((name, index) => html`${index ? ", " : ""}<b>${name}</b>`)}${rest > 0 ? ` and ${rest} more` : ""}`;
-}
+const MOST_WARNINGS = 2;
 
 export const problemNotice = () =>
-  workbench.problem
+  state.problem
     ? notice(
         "failed",
-        workbench.problem,
-        iconButton("close", "Dismiss", () => showProblem("")),
+        messageView(state.problem),
+        iconButton("close", t`Dismiss`, () => dismiss("problem")),
+      )
+    : nothing;
+
+export const remarkNotice = () =>
+  state.remark
+    ? notice(
+        "info",
+        messageView(state.remark),
+        iconButton("close", t`Dismiss`, () => dismiss("remark")),
       )
     : nothing;
 
 export const openingNotice = () =>
-  workbench.opening.size > 0 ? notice("info", "Looking for models…", html`<button @click=${cancelAll}>Cancel</button>`) : nothing;
+  state.openings.size > 0 ? notice("info", t`Looking for models…`, html`<button @click=${cancelOpenings}>${t`Cancel`}</button>`) : nothing;
 
-export function rememberedNotice() {
-  const flags = flagsFor(settings.remembered);
-  if (flags.length === 0) return nothing;
-  const forget = () => {
-    saveSettings({ remembered: {} });
-    redraw();
-  };
-  return notice("info", html`New models start with <code>${flags.join(" ")}</code>`, html`<button @click=${forget}>Forget</button>`);
+export function cancelledNotice() {
+  const { items } = state;
+  const cancelled = items.filter(({ status }) => status === "cancelled").length;
+  if (cancelled === 0 || items.length === 1) return nothing;
+  return notice("cancelled", t`Cancelled: ${cancelled} of ${items.length} models.`, html`<button @click=${resume}>${t`Resume`}</button>`);
 }
 
-/** @param {Item} item */
-export function missingNotice(item) {
-  const missing = item.result?.report.missingFiles ?? [];
-  if (missing.length === 0) return nothing;
+export function rememberedNotice() {
+  const { remembered } = state.settings;
+  const names = PORTABLE_SPECS.filter(({ name }) => name in remembered).map((spec) => settingName(spec, remembered[spec.name]));
+  if (names.length === 0) return nothing;
   return notice(
-    "warning",
-    html`Missing: ${someOf(missing.map(baseName))}. Drop ${missing.length === 1 ? "it" : "them"} here to complete the model.`,
-    html`<button @click=${() => picker("files").click()}>Add missing files</button>`,
+    "info",
+    rich`New models start with ${html`<b>${names.join(t`, `)}</b>`}`,
+    html`<button @click=${forget}>${t`Forget`}</button>`,
   );
 }
 
-/** @param {Item} item */
-export function unusedNotice(item) {
-  const { offered, status, known } = item;
-  if (status !== "done" || offered.length === 0) return nothing;
-  // A zip counts as used when a file in it is.
-  const used = new Set([...known.usedFiles, ...topLevel(known.usedFiles)]);
-  if (offered.some((path) => used.has(path))) return nothing;
-  const dismiss = () => {
-    item.offered = [];
-    redraw();
-  };
-  const text = html`This model found no use for ${someOf(offered.map(baseName))}. An image can be put in a slot under Materials.`;
-  return notice("info", text, iconButton("close", "Dismiss", dismiss));
+/**
+ * The first warnings, for when the report is out of sight: behind another tab, or below the fold.
+ * @param {Item} item
+ */
+export function warningsNotice({ outcome, status }) {
+  const warnings = (status !== "failed" && status !== "cancelled" && outcome?.templates.warnings) || [];
+  if (warnings.length === 0) return nothing;
+  return notice(
+    "warning",
+    warnings.slice(0, MOST_WARNINGS).map((text) => html`<span class="line">${messageView(text)}</span>`),
+    html`<button title=${t`Show the report`} @click=${() => openTab("report")}>${warningsText(warnings.length)}</button>`,
+    state.tab === "report" ? "beside-report" : "",
+  );
 }
 
 export function mergeNotice() {
-  const offer = mergeOffer(workbench.items);
-  if (!offer || offer.clips.every((item) => declined.has(item))) return nothing;
-  const { character, clips } = offer;
-  const decline = () => {
-    for (const item of clips) declined.add(item);
-    redraw();
-  };
+  const offer = mergeOffer(state.items);
+  if (!offer) return nothing;
+  const { character, clips, alsoCharacters } = offer;
+  const keepBoth = () => combine([character, ...clips], { mergeClips: "no" });
   return notice(
     "merge",
-    html`The animation in ${someOf(clips.map(({ model }) => baseName(model.name)))} fits <b>${baseName(character.model.name)}</b>.`,
-    html`<button class="primary" @click=${() => combine([character, ...clips])}>Merge ${counted(clips.length, "clip file")}</button>
-      ${iconButton("close", "Keep the files apart", decline)}`,
+    rich`The animation in ${someOf(clips.map(({ model }) => baseName(model.name)))} can go on ${someOf([baseName(character.model.name)])}.`,
+    html`<button class="primary" @click=${() => mergeClips(character, clips)}>
+        ${clips.length === 1 ? t`Merge 1 clip file` : t`Merge ${clips.length} clip files`}
+      </button>
+      ${alsoCharacters ? html`<button title=${t`One scene, in which each keeps its own mesh`} @click=${keepBoth}>${t`Keep each character`}</button>` : nothing}
+      ${iconButton("close", t`Keep the files apart`, () => keepApart(clips))}`,
   );
 }

@@ -1,49 +1,47 @@
 import { html, nothing } from "lit-html";
-import { appliesTo, MODEL_SPECS, pick } from "../page/options.js";
-import { redraw } from "../page/redraw.js";
-import { saveSettings } from "../page/settings.js";
-import { formatCount } from "../page/text.js";
-import { changeOptions, workbench } from "../page/workbench.js";
+import { t, translate } from "../locales/translate.js";
+import { changeOptions, remember } from "../page/actions/options.js";
+import { valuesOf } from "../page/item.js";
+import { pick, PORTABLE_SPECS } from "../page/options.js";
+import { specsIn } from "../page/places.js";
+import { state } from "../page/store.js";
 import { commandView } from "./command.js";
 import { fieldView } from "./fields.js";
+import { section } from "./widgets.js";
 
-/** @import { Item } from "../page/item.js" */
-/** @import { Spec } from "../page/options.js" */
-
-/**
- * An item's values for some options, with `undefined` for each default, so that they replace another item's.
- * @param {Item} item
- * @param {Spec[]} specs
- */
-export const valuesOf = (item, specs) => Object.fromEntries(specs.map(({ name }) => [name, item.options[name]]));
+/** @import { Item } from "../page/state.js" */
 
 /** @param {Item} item */
 export function optionsView(item) {
-  const { items } = workbench;
-  // A capture's own options are in its mapping panel. An option that is set shows even where it does not apply.
-  const inMapping = (/** @type {Spec} */ spec) => spec.inputs?.includes("csv") && item.isCapture;
-  const specs = MODEL_SPECS.filter((spec) => !inMapping(spec) && (appliesTo(spec, item.known) || spec.name in item.options));
-  const unchanged = Object.keys(item.options).length === 0;
-  const reset = () => {
-    item.options = {};
-    void item.convert(true);
-  };
-  const remember = () => {
-    saveSettings({ remembered: pick(MODEL_SPECS, item.options) });
-    redraw();
-  };
+  const { items, refusal } = state;
+  const specs = specsIn("options", item, state);
+  // The corrections are what most people come for.
+  const groups = [...Map.groupBy(specs, ({ group }) => group)].sort(([, a], [, b]) => Number(hasScale(b)) - Number(hasScale(a)));
+  const portable = specs.filter((spec) => PORTABLE_SPECS.includes(spec));
   const applyToAll = () =>
     changeOptions(
       items.filter((other) => other !== item),
-      valuesOf(item, specs),
+      valuesOf(item, portable),
     );
-  return html`<section>
-      ${specs.map((spec) => fieldView(item, spec))}
+  const reset = () => changeOptions([item], Object.fromEntries(specs.map(({ name }) => [name, undefined])));
+  const isDefault = !refusal && !specs.some(({ name }) => name in item.options);
+  return html`${groups.map(([group, members]) =>
+    section(
+      translate(group),
+      members.map((spec) => fieldView(item, spec)),
+    ),
+  )}
+    <section class="option-actions">
       <div class="buttons">
-        ${items.length > 1 ? html`<button @click=${applyToAll}>Apply to all ${formatCount(items.length)} models</button>` : nothing}
-        <button ?disabled=${unchanged} title="Start new models with these options, on later visits too" @click=${remember}>Remember</button>
-        <button class="quiet" ?disabled=${unchanged} @click=${reset}>Reset</button>
+        ${items.length > 1 ? html`<button @click=${applyToAll}>${t`Apply to all ${items.length} models`}</button>` : nothing}
+        <button ?disabled=${Object.keys(pick(PORTABLE_SPECS, item.options)).length === 0} title=${t`Start new models with these options, on later visits too`} @click=${() => remember(item)}>
+          ${t`Remember`}
+        </button>
+        <button class="quiet" ?disabled=${isDefault} title=${t`Resets the options of this panel only`} @click=${reset}>${t`Reset`}</button>
       </div>
     </section>
     ${commandView(item)}`;
 }
+
+/** @param {{ name: string }[]} specs */
+const hasScale = (specs) => specs.some(({ name }) => name === "scale");

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { zipSync } from "fflate";
 import validator from "gltf-validator";
 import { ROOT } from "../../tools/go.js";
 
@@ -70,3 +71,28 @@ export async function assertValid(data, label = "the model", others = {}) {
   const errors = issues.messages.filter(({ severity }) => severity === 0).map(({ code, pointer }) => `${code} at ${pointer}`);
   assert.deepEqual(errors.slice(0, 5), [], `${label} is not valid`);
 }
+
+/** A PNG that differs from IMAGE and from those with other marks, by bytes after its end. */
+export const markedImage = (mark) => Buffer.concat([IMAGE, Buffer.from(`<${mark}>`)]);
+
+/** For each material of a GLB, the mark of the image in a slot: "" for one without, and null for no image. */
+export function marksOf(glb, slot = "baseColor") {
+  const { materials = [], textures, images, bufferViews } = jsonOf(glb);
+  const bytes = Buffer.from(glb);
+  return materials.map((material) => {
+    const texture = material[`${slot}Texture`] ?? material.pbrMetallicRoughness?.[`${slot}Texture`];
+    if (!texture) return null;
+    const { byteOffset = 0, byteLength } = bufferViews[images[textures[texture.index].source].bufferView];
+    const start = 28 + bytes.readUint32LE(12) + byteOffset;
+    return /<(\w+)>$/.exec(bytes.toString("latin1", start, start + byteLength))?.[1] ?? "";
+  });
+}
+
+/** The largest u of the first primitive. */
+export const widestU = (glb) => Math.max(...attributeOf(glb, "TEXCOORD_0").filter((_, at) => at % 2 === 0));
+
+export const zipOf = (files) => zipSync(Object.fromEntries(Object.entries(files).map(([name, content]) => [name, Buffer.from(content)])));
+
+/** Captures of squares of rising size. */
+export const squares = (count, stem = "draw") =>
+  Object.fromEntries(Array.from({ length: count }, (_, at) => [`${stem}${String(at).padStart(5, "0")}.csv`, squareCsv(at + 1)]));

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, before } from "node:test";
+import { unzipSync } from "fflate";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
 import { findChromium } from "../../tools/browser.js";
@@ -13,7 +14,7 @@ import { WEB } from "../../tools/go.js";
 export const DIST = join(WEB, "dist");
 
 // Only there to end a test that hangs: no test depends on how long something takes.
-const PATIENCE = 240_000;
+export const PATIENCE = Number(process.env.PATIENCE ?? 240_000);
 
 const FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"];
 
@@ -24,7 +25,7 @@ export const launch = (flags = []) => chromium.launch({ executablePath: findChro
 
 /**
  * Serves a folder under a path until the test ends. `intercept` may return a body to send in a file's place,
- * or a promise that holds the file back. /blank is an empty page.
+ * a status, or a promise that holds the file back. /blank is an empty page.
  */
 export async function serve(t, { folder = DIST, path = "/", intercept } = {}) {
   const files = sirv(folder, { dev: true });
@@ -33,6 +34,7 @@ export async function serve(t, { folder = DIST, path = "/", intercept } = {}) {
     const name = request.url.slice(path.length);
     if (name === "blank") return response.setHeader("content-type", "text/html").end("<!doctype html><title>Blank</title>");
     const body = await intercept?.(name);
+    if (typeof body === "number") return response.writeHead(body).end();
     if (body !== undefined) return response.end(body);
     request.url = `/${name}`;
     files(request, response);
@@ -78,12 +80,17 @@ export function useBrowser(flags) {
   };
 }
 
-/** An `intercept` that makes the worker misbehave: a model named "endless" hangs it, "fatal" crashes it, and "huge" grows it. */
+/**
+ * An `intercept` that makes the worker misbehave: a model named "endless" hangs it, "slow" does so as glTF only, "fatal"
+ * crashes it, "huge" grows it, and a file named "unsortable" hangs it while it looks for models.
+ */
 export function unreliableWorker(name) {
   if (name !== "meshferry-worker.js") return undefined;
   const sabotage = ({ data }) => {
+    while (data.call === "open" && data.json.includes("unsortable"));
     if (data.call !== "convert") return;
     while (data.json.includes("endless"));
+    while (data.json.includes("slow") && data.json.includes('"format":"gltf"'));
     if (data.json.includes("fatal"))
       globalThis.meshferryHost.calls.convert = function deeper() {
         return deeper() + 1;
@@ -142,3 +149,30 @@ export const centrePixel = (page) =>
     const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
     return { red, green, blue, alpha };
   });
+
+export const selectModel = (page, name) => page.locator(`.row[title="${name}"]`).click();
+
+/** Drops files and waits until the model of that name is converted. */
+export async function dropModel(page, name, files) {
+  await drop(page, files);
+  await page.locator(`.title h2[title="${name}"]`).waitFor();
+  await idle(page);
+}
+
+/** Waits until no drop is being sorted and no model is being converted. */
+export const idle = (page) =>
+  page.waitForFunction(() => !document.querySelector(".viewport progress, .list-head .link:not(.failed), .drop-zone"));
+
+export async function enter(page, label, value) {
+  await page.getByLabel(label, { exact: true }).fill(value);
+  await page.keyboard.press("Enter");
+}
+
+/** Picks a file for a texture slot. */
+export async function pickFor(menu, name, buffer) {
+  const [chooser] = await Promise.all([menu.page().waitForEvent("filechooser"), menu.selectOption({ label: "Choose a file…" })]);
+  await chooser.setFiles({ name, mimeType: "image/png", buffer });
+}
+
+/** Presses "Download all", and returns the zip's files by path. */
+export const downloadAll = async (page, name = "Download all") => unzipSync((await download(page, name)).data);

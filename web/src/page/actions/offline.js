@@ -1,12 +1,5 @@
-import { redraw } from "./redraw.js";
-import { showProblem } from "./workbench.js";
-
-export const offline = {
-  /** Whether the whole site is stored in the browser. */
-  ready: false,
-  /** @type {ServiceWorker | null} a newer version that is stored too */
-  update: null,
-};
+import { say } from "../../engine/text.js";
+import { state, update } from "../store.js";
 
 export async function keepOffline() {
   // Service workers need HTTPS or localhost, and some private windows refuse them. The page works without.
@@ -15,16 +8,15 @@ export async function keepOffline() {
   const look = () => {
     const { active, waiting, installing } = registration;
     installing?.addEventListener("statechange", look);
-    offline.ready = Boolean(active);
-    offline.update = active && waiting;
-    redraw();
+    update({ offline: { ready: Boolean(active), update: (active && waiting) ?? undefined } });
   };
   registration.addEventListener("updatefound", look);
   look();
 }
 
 export function switchToUpdate() {
+  update({ confirming: undefined });
   navigator.serviceWorker.oncontrollerchange = () => location.reload();
-  navigator.serviceWorker.onmessage = () => showProblem("Close meshferry's other tabs first, then update.");
-  offline.update?.postMessage("take over");
+  navigator.serviceWorker.onmessage = () => update({ problem: say`Close meshferry's other tabs first, then update.` });
+  state.offline.update?.postMessage("take over");
 }
