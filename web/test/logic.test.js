@@ -15,6 +15,10 @@ import { parseSettings } from "../src/page/settings.js";
 import { formatBytes, formatExtent, parseNumber } from "../src/page/text.js";
 import { WEB } from "../tools/go.js";
 
+// The page's browsers have this, and Node has from version 21.
+Map.groupBy ??= (all, keyOf) =>
+  all.reduce((groups, each) => groups.set(keyOf(each), [...(groups.get(keyOf(each)) ?? []), each]), new Map());
+
 test("every file gets a valid path of its own", () => {
   const given = ["a.csv", "a.csv", "a.csv", "/x\\..\\y//b.png", "a.csv/inside", "x", "..", "\ud800.obj"];
   const paths = [...layOut(given.map((path) => [path, {}])).keys()];

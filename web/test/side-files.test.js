@@ -195,12 +195,15 @@ test("one of a glTF's unnamed materials is changed alone, though another is unus
 
 test("a character keeps its loose image when clips are merged, and its slots when its options are reset", async (t) => {
   const page = await open(t);
-  await dropModel(page, "hero", { "hero.fbx": fixture("fbx/character.fbx"), "skin_emissive.png": markedImage("skin") });
-  const before = await marks(page, "emissive");
-  assert.ok(before.includes("skin"), `the character has ${before}`);
-  await dropModel(page, "hero@wave", { "hero@wave.fbx": fixture("fbx/character.fbx") });
+  const rig = fixture("gltf/blender_rig.glb");
+  const json = jsonOf(rig);
+  json.buffers[0].uri = `data:application/octet-stream;base64,${rig.toString("base64", 28 + rig.readUint32LE(12))}`;
+  const untextured = JSON.stringify({ ...json, materials: [{}], textures: undefined, images: undefined, samplers: undefined });
+  await dropModel(page, "hero", { "hero.gltf": untextured, "skin.png": markedImage("skin") });
+  assert.deepEqual(await marks(page), ["skin"]);
+  await dropModel(page, "hero@wave", { "hero@wave.gltf": untextured });
   await button(page, "Merge 1 clip file").click();
-  assert.deepEqual(await marks(page, "emissive"), before);
+  assert.deepEqual(await marks(page), ["skin"]);
 
   await openTab(page, "Materials");
   await pickFor(page.getByLabel("Occlusion texture"), "dirt.png", markedImage("dirt"));
