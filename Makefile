@@ -8,7 +8,7 @@ WASM_TEST = $(PINNED_GO) $(WASM) go test -exec "node '$(CURDIR)/web/tools/wasm/r
 APT = $(if $(filter 0,$(shell id -u)),,sudo) apt-get -qq
 need = dpkg -s $(1) >/dev/null 2>&1 || { $(APT) update && $(APT) install -y --no-install-recommends $(1); }
 
-.PHONY: run site cli test test-go test-web test-frames lint lint-python bench bench-rewriter size codes dist clean options
+.PHONY: run site cli test test-go test-web test-firefox test-frames lint lint-python bench bench-rewriter size codes dist clean options
 
 run: site
 	@node web/tools/serve.js
@@ -28,6 +28,10 @@ test-go: $(PACKAGES)
 test-web: site cli
 	node web/tools/browser.js
 	node --test --test-concurrency=1 --test-reporter=spec web/test/*.test.js
+
+test-firefox: site
+	node web/tools/browser.js firefox
+	node --test --test-reporter=spec web/test/firefox/*.test.js
 
 # Exports captures with RenderDoc's own module, which replays them on Mesa's software drivers.
 test-frames: cli
