@@ -3,6 +3,7 @@ package core
 import (
 	"cmp"
 	"path"
+	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -38,6 +39,7 @@ type conversion struct {
 	preview    []byte
 	gltf       gltfState
 	failure    *diag.Error
+	materials  []int    // see Details
 	illegible  []string // names of the source being read that are not UTF-8
 }
 
@@ -50,7 +52,7 @@ func (b *Batch) Convert(model Model, options Options) Result {
 func (b *Batch) ConvertWithDetails(model Model, options Options) (Result, Details) {
 	c := b.conversionOf(model, options)
 	result := c.result()
-	return result, Details{Templates: c.templates(), Animation: c.animation.asJSON(), Preview: c.preview}
+	return result, Details{Templates: c.templates(), Animation: c.animation.asJSON(), Materials: c.materials, Preview: c.preview}
 }
 
 func (b *Batch) conversionOf(model Model, options Options) *conversion {
@@ -173,6 +175,12 @@ func (c *conversion) finish(s *scene.Scene) ([]scene.File, error) {
 		}
 	}
 	c.summary = mesh.Summarize(s)
+	for _, material := range s.Materials() {
+		if material.Number > 0 {
+			c.materials = append(c.materials, material.Number-1)
+		}
+	}
+	slices.Sort(c.materials)
 	flatten.WarnOfLosses(s, c.writer.name, c.writer.capacity(&c.options), &c.log)
 	files, err := c.writer.write(c, s)
 	if err == nil && c.options.Preview {

@@ -28,6 +28,8 @@ type Details struct {
 	Templates json.RawMessage `json:"templates"`
 	// Animation has the clips before Options.Clip, and how the bones of clip files were paired. docs/combining.md gives its form.
 	Animation json.RawMessage `json:"animation"`
+	// Materials has the number by which Options.Texture knows each material of the output. Repacked glTF, where that is the index, has none.
+	Materials []int `json:"materials,omitempty"`
 	// Preview is a GLB of what the outputs hold, in metres with Y up, if Options.Preview asks for one. Outputs in glTF have none.
 	Preview []byte `json:"-"`
 }
