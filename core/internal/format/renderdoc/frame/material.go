@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/meshferry/meshferry/core/internal/base/order"
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -66,10 +67,11 @@ func (r *reader) bind(m *scene.Material, bindings []binding) {
 		if t == nil || t.Rendered || t.Presented || r.imageOf(t, b) == nil {
 			continue
 		}
-		switch name := slices.IndexFunc([]string{b.Name, t.Name}, texture.NamesUse); {
+		names := []string{withoutPrefix(b.Name), t.Name}
+		switch name := slices.IndexFunc(names, texture.NamesUse); {
 		case name < 0:
 			nameless = append(nameless, b)
-		case !texture.Place(m, []string{b.Name, t.Name}[name], r.images[t]):
+		case !texture.Place(m, names[name], r.images[t]):
 			r.warnUnused(b)
 		}
 	}
@@ -82,9 +84,12 @@ func (r *reader) bind(m *scene.Material, bindings []binding) {
 	var gray []binding
 	for i, b := range nameless {
 		look := texture.Gray
-		if t := &r.Textures[b.Texture]; len(nameless) == 1 && m.Textures[scene.BaseColorSlot] == nil || strings.Contains(t.Format, "SRGB") {
+		switch t := &r.Textures[b.Texture]; {
+		case strings.HasPrefix(t.Format, "BC5"):
+			look = texture.Normals
+		case strings.Contains(t.Format, "SRGB"), len(nameless) == 1 && m.Textures[scene.BaseColorSlot] == nil:
 			look = texture.Colorful
-		} else if i < maxInspected {
+		case i < maxInspected:
 			look = r.lookOf(t)
 		}
 		if look == texture.Gray {
@@ -96,6 +101,15 @@ func (r *reader) bind(m *scene.Material, bindings []binding) {
 	for _, b := range gray {
 		r.guessSlot(m, b, false)
 	}
+}
+
+// withoutPrefix drops the letter that marks a variable's kind, as in "s0" or "m_texture". In a file's name, it
+// would stand for specular or metallic.
+func withoutPrefix(name string) string {
+	if len(name) == 1 || len(name) > 1 && !unicode.IsLower(rune(name[1])) && unicode.IsLower(rune(name[0])) {
+		return name[1:]
+	}
+	return name
 }
 
 func (r *reader) guessSlot(m *scene.Material, b binding, isNormalMap bool) {

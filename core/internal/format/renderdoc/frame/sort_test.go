@@ -54,7 +54,7 @@ func TestOnlyTheSceneIsTaken(t *testing.T) {
 
 func TestDrawsOption(t *testing.T) {
 	for ranges, want := range map[string]string{
-		"100": "draw_100 camera", "0-95": "draw_90 camera", " 90，100 ,": "draw_90 draw_100 camera", "70,90-110": "draw_70 draw_90 draw_100 camera",
+		"100": "draw_100 camera", "0-95": "draw_90 camera", "90， 100 ,": "draw_90 draw_100 camera", "70,90-110": "draw_70 draw_90 draw_100 camera",
 		"20-30": "draw_20 draw_30 camera", "100,140": "draw_100 camera draw_140", "100,101-105": "draw_100 camera",
 	} {
 		o := busyFrame().read(t, Options{Draws: ranges})
@@ -101,13 +101,14 @@ func TestTexturesGoToSlots(t *testing.T) {
 		{[]binding{{"t0", mask}, {"t1", bumps}, {"t2", paint}}, "baseColor=Texture 1 normal=Texture 2"},
 		{[]binding{{"t0", paint}, {"t1", stone}, {"t2", named}}, "baseColor=Texture 4 emissive=T_Rock_Emissive"},
 		{[]binding{{"lightmap", paint}, {"t1", mask}}, "baseColor=Texture 3"},
+		{[]binding{{"s0", paint}, {"m_texture", c.texture("Texture 5", "BC5_UNORM", red)}}, "baseColor=Texture 1 normal=Texture 5"},
 	}
 	for i, each := range cases {
 		c.draw(grid(rock, 6, 5), by(at(float64(i), 0, 0, 0))).Bindings = each.bindings
 		c.draw(grid(rock, 6, 5), by(at(float64(i), 2, 0, 0))).Bindings = each.bindings
 	}
 	o := c.read(t, Options{})
-	testkit.Equal(t, len(o.Scene.Materials()), "4")
+	testkit.Equal(t, len(o.Scene.Materials()), "5")
 	for i, m := range o.Scene.Materials() {
 		var slots []string
 		for slot, texture := range m.Textures {
@@ -118,7 +119,7 @@ func TestTexturesGoToSlots(t *testing.T) {
 		testkit.Equal(t, strings.Join(slots, " "), cases[i].want)
 	}
 	testkit.Warns(t, o.log, "frame-texture-unused")
-	o.wantSaid(t, "texture-slot", `"t1" were taken for normal maps`)
+	o.wantSaid(t, "texture-slot", `"t1", "m_texture" were taken for normal maps`)
 }
 
 func TestTexturesWithoutUVs(t *testing.T) {

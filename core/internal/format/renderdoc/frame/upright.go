@@ -58,7 +58,7 @@ func findUp(stances []stance, mayBeFlipped bool) (up vmath.Vec3, found bool) {
 			for _, way := range []float64{1, -1} {
 				v, positive := axis.Scale(way), way > 0 && s.signed[i]
 				flipped := v[1] < -1e-3
-				if flipped && !(mayBeFlipped && positive) {
+				if flipped && (!mayBeFlipped || !positive) {
 					continue
 				}
 				// Cameras look ahead or down rather than up, and meshes are mostly made with +Y or +Z up.

@@ -129,7 +129,7 @@ type Use struct {
 func (r *Roles) Uses() (uses []Use) {
 	m := r.m
 	for _, a := range slices.Concat([]*attribute{m.place.attribute, m.normal.attribute, m.tangent.attribute}, m.uvs, m.colors) {
-		if a != nil && !(a.isOutput && (a == m.normal.attribute || a == m.tangent.attribute)) {
+		if a != nil && (!a.isOutput || a != m.normal.attribute && a != m.tangent.attribute) {
 			uses = append(uses, Use{a.role, a.group, a.columns})
 		}
 	}

@@ -52,8 +52,9 @@ func splitLastLine(text []byte) (before, last []byte) {
 
 // startsHeader reports whether a line is how RenderDoc's header starts.
 func startsHeader(line []byte) bool {
+	const start = "VTX, IDX"
 	line = bytes.TrimSpace(line)
-	return len(line) > 0 && bytes.HasPrefix([]byte("VTX, IDX"), line)
+	return len(line) > 0 && string(line) == start[:min(len(line), len(start))]
 }
 
 // lastRow reads a last line that had no line end, unless it shows a cut.

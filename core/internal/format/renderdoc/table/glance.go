@@ -107,5 +107,5 @@ func (s *survey) read(chunks *textscan.Chunks) {
 			s.rows, s.hash = s.rows+1, s.hash*1000003+uint64(index)
 		}
 	}
-	s.sample = append(head, bytes.Join(kept, nil)...)
+	s.sample = slices.Concat(head, bytes.Join(kept, nil))
 }
