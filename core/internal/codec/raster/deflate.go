@@ -53,7 +53,7 @@ const (
 func newDeflater(out []byte, rowBytes, channels int) *deflater {
 	return &deflater{
 		out: append(out, 0x78, 0x01), low: 1, window: make([]byte, historyBytes+blockBytes+rowBytes+16),
-		step: channels, shortest: 6,
+		step: max(channels, 2), shortest: 6,
 	}
 }
 
