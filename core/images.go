@@ -76,10 +76,11 @@ func (c *conversion) addLooseImages(parts []edit.Part) {
 // interpret works out what a model's own images mean.
 func (c *conversion) interpret(part edit.Part) {
 	c.log.File = part.File
+	materials := part.Scene.Materials()
 	if c.readerOf[part.File].name == gltfFormat {
-		texture.TakeAsStated(part.Scene.Materials())
+		texture.TakeAsStated(materials)
 	}
-	texture.Interpret(part.Scene.Materials(), &c.log)
+	texture.Interpret(materials, &c.log)
 }
 
 // In these formats, vertex colours are how the surface looks. Scanners write them beside a texture of the same.

@@ -15,8 +15,9 @@ type deflater struct {
 	// The two sums of the Adler checksum.
 	low, high uint64
 
-	// window has the history, the block from `start` to `end`, and room to read a word past that.
-	window     []byte
+	// window has the history and then the block, from `start` to `end`. Masking a place spares checking it.
+	window     [windowMask + 9]byte
+	coded      [codedMask + 9]byte // the block's output
 	start, end int
 	dropped    int // bytes of the stream before the window
 	step       int
@@ -43,6 +44,8 @@ const (
 	distanceSymbols = 30
 	historyBytes    = 32 << 10
 	blockBytes      = 256 << 10
+	windowMask      = 512<<10 - 1 // enough for one more row of the widest image
+	codedMask       = 2*windowMask + 1
 	longestMatch    = 258
 	hashBits        = 14
 	adlerModulus    = 65521
@@ -50,11 +53,13 @@ const (
 	sampling = 5
 )
 
-func newDeflater(out []byte, rowBytes, channels int) *deflater {
-	return &deflater{
-		out: append(out, 0x78, 0x01), low: 1, window: make([]byte, historyBytes+blockBytes+rowBytes+16),
-		step: max(channels, 2), shortest: 6,
-	}
+func newDeflater(out []byte, channels int) *deflater {
+	return &deflater{out: append(out, 0x78, 0x01), low: 1, step: max(channels, 2), shortest: 6}
+}
+
+func (d *deflater) wordAt(at int) uint64 {
+	at &= windowMask
+	return binary.LittleEndian.Uint64(d.window[at : at+8])
 }
 
 // isFull tells whether the next row starts a block.
@@ -68,47 +73,34 @@ func (d *deflater) write(row []byte) {
 	d.checksum(row)
 	from := d.end
 	d.end += copy(d.window[from:], row)
-	for at := from + 1; at+8 <= d.end; {
-		at = d.findMatch(at)
-	}
+	d.findMatches(from + 1)
 }
 
-// findMatch records the first match from a place on, and returns the pixel after it.
-func (d *deflater) findMatch(at int) int {
-	window, end, step, dropped := d.window, d.end, d.step, uint32(d.dropped)
-	unhashed := uint64(64-8*min(d.shortest, 8)) & 63
+func (d *deflater) findMatches(at int) {
+	end, step, dropped, shortest := d.end, d.step, uint32(d.dropped), d.shortest
+	unhashed := uint64(64-8*min(shortest, 8)) & 63
 	// Where nothing repeats, the search speeds up.
-	for misses := 32; at+8 <= end; at, misses = at+misses>>5*step, misses+1 {
-		word := binary.LittleEndian.Uint64(window[at:at+8]) << unhashed
+	for misses := 16; at+8 <= end; at, misses = at+misses>>4*step, misses+1 {
+		word := d.wordAt(at) << unhashed
 		slot := &d.places[word*0x9e3779b97f4a7c15>>(64-hashBits)]
 		distance := int(uint32(at) + dropped - *slot)
 		*slot = uint32(at) + dropped
-		if uint(distance-1) >= historyBytes || distance > at || binary.LittleEndian.Uint64(window[at-distance:at-distance+8])<<unhashed != word {
+		if d.wordAt(at-distance)<<unhashed != word || uint(distance-1) >= historyBytes || distance > at {
 			continue
 		}
-		from, to := at, at+sharedStart(window[at:end], window[at-distance:end])
-		for from > d.matchedTo && from > distance && window[from-1] == window[from-1-distance] {
+		from, to := at, at
+		for to < end && d.wordAt(to) == d.wordAt(to-distance) {
+			to += 8
+		}
+		to = min(end, to+bits.TrailingZeros64(d.wordAt(to)^d.wordAt(to-distance))>>3)
+		for from > d.matchedTo && from > distance && d.window[(from-1)&windowMask] == d.window[(from-1-distance)&windowMask] {
 			from--
 		}
-		if to-from >= d.shortest {
+		if to-from >= shortest {
 			d.addMatch(from, to, distance)
-			return at + int(uint32(to-at+step-1)/uint32(step))*step
+			at, misses = at+int(uint32(to-at-1)/uint32(step))*step, 16
 		}
 	}
-	return end
-}
-
-// sharedStart measures what a has in common with the start of b, which is longer.
-func sharedStart(a, b []byte) (length int) {
-	for ; length+8 <= len(a); length += 8 {
-		if differs := binary.LittleEndian.Uint64(a[length:length+8]) ^ binary.LittleEndian.Uint64(b[length:length+8]); differs != 0 {
-			return length + bits.TrailingZeros64(differs)/8
-		}
-	}
-	for length < len(a) && a[length] == b[length] {
-		length++
-	}
-	return length
 }
 
 func (d *deflater) addMatch(from, to, distance int) {

@@ -25,8 +25,6 @@ func (d *deflater) writeBlock(isLast bool) {
 	makeCodes(d.literals[:], d.literalCounts[:])
 	makeCodes(d.distances[:], d.distanceCounts[:])
 
-	const headerBytes = 256
-	d.out = slices.Grow(d.out, 2*(d.end-d.start)+headerBytes)
 	d.writeHeader(isLast)
 	at = d.start
 	for matches := range slices.Chunk(d.matches, itemsPerCall) {
@@ -69,11 +67,11 @@ func (d *deflater) put(value, length uint64) {
 
 // writeMatches stores a whole word after each step, and moves on by the bytes that are complete.
 func (d *deflater) writeMatches(matches []match, at int) int {
-	out, end, pending, count := d.out[:cap(d.out)], len(d.out), d.pending, d.count
-	window, codes := d.window, (*[256]code)(d.literals[:])
+	out, end, pending, count := &d.coded, 0, d.pending, d.count
+	codes := (*[256]code)(d.literals[:])
 	for _, m := range matches {
 		for stop := at + int(m.literals); at < stop; {
-			four := uint64(binary.LittleEndian.Uint32(window[at : at+4]))
+			four := d.wordAt(at)
 			a, b, c, e := uint64(codes[byte(four)]), uint64(codes[byte(four>>8)]), uint64(codes[byte(four>>16)]), uint64(codes[byte(four>>24)])
 			if at += 4; at > stop {
 				if e = 0; at > stop+1 {
@@ -85,6 +83,7 @@ func (d *deflater) writeMatches(matches []match, at int) int {
 			}
 			pending |= (a>>8 | b>>8<<(a&63) | (c>>8|e>>8<<(c&63))<<((a+b)&63)) << (count & 63)
 			count += (a + b + c + e) & 255
+			end &= codedMask
 			binary.LittleEndian.PutUint64(out[end:end+8], pending)
 			end, pending, count = end+int(count>>3), pending>>(count&56), count&7
 		}
@@ -95,10 +94,11 @@ func (d *deflater) writeMatches(matches []match, at int) int {
 		pending, count = appendBits(pending, count, d.literals[symbol], uint64(m.length-3), extra)
 		symbol, extra = distanceCode(int(m.distance))
 		pending, count = appendBits(pending, count, d.distances[symbol], uint64(m.distance-1), extra)
+		end &= codedMask
 		binary.LittleEndian.PutUint64(out[end:end+8], pending)
 		end, pending, count, at = end+int(count>>3), pending>>(count&56), count&7, at+int(m.length)
 	}
-	d.out, d.pending, d.count = out[:end], pending, count
+	d.out, d.pending, d.count = append(d.out, out[:end]...), pending, count
 	return at
 }
 
@@ -117,7 +117,7 @@ func (d *deflater) startBlock() {
 	}
 	d.shortest = min(max(1+matchBits*literals/literalBits, 4), 16)
 	kept := min(d.end, historyBytes)
-	copy(d.window, d.window[d.end-kept:d.end])
+	copy(d.window[:], d.window[d.end-kept:d.end])
 	d.dropped += d.end - kept
 	d.start, d.end, d.matchedTo, d.matches = kept, kept, kept, d.matches[:0]
 	clear(d.literalCounts[:])

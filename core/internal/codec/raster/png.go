@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/klauspost/compress/zlib"
+	"github.com/meshferry/meshferry/core/internal/diag"
 )
 
 // The colour types of a PNG.
@@ -26,22 +27,22 @@ const (
 // EncodePNG writes RGBA when some pixel is not opaque, and otherwise RGB or grey.
 func EncodePNG(pixels *image.NRGBA) []byte {
 	rows := newRowFilter(pixels, channelsOf(pixels))
-	if rows.rowBytes()*pixels.Rect.Dy() < smallPNG {
+	if rows.rowBytes()*pixels.Rect.Dy() < smallPNG || pixels.Rect.Dx() > diag.MaxImageSide {
 		return rows.file(func(out []byte) []byte { return rows.appendByLibrary(out, pngLevel) })
 	}
 	return rows.file(rows.appendDeflated)
 }
 
 func (f *rowFilter) appendDeflated(out []byte) []byte {
-	d, height := newDeflater(out, f.rowBytes(), f.channels), f.pixels.Rect.Dy()
+	d, height := newDeflater(out, f.channels), f.pixels.Rect.Dy()
 	filter := f.best(height / 2)
 	for y := range height {
 		if d.isFull() {
 			filter = f.best(y)
 		}
 		// Room for the rest at the rate so far spares copying, and memory that wasm never returns.
-		if room := cap(d.out) - len(d.out); d.isFull() && y > height/16 && room < 4*blockBytes {
-			d.out = slices.Grow(d.out, 4*blockBytes+len(d.out)/y*(height-y)*9/8)
+		if room := cap(d.out) - len(d.out); d.isFull() && y > height/16 && room < blockBytes {
+			d.out = slices.Grow(d.out, 2*blockBytes+len(d.out)/y*(height-y)*9/8)
 		}
 		d.write(f.at(y, filter))
 	}

@@ -9,10 +9,10 @@ import (
 )
 
 // terrain adds a bumpy grid of quads, with normals and UVs laid out as Blender does.
-func terrain(f *testkit.FBX, side int32) *testkit.FBXObject {
+func terrain(f *testkit.FBX, side, seed int32) *testkit.FBXObject {
 	var points, normals, uvs []float64
 	var corners, uvIndex []int32
-	bump := func(i int32) float64 { return float64(float32(math.Sin(float64(i)))) }
+	bump := func(i int32) float64 { return float64(float32(math.Sin(float64(i + seed)))) }
 	for i := range side * side {
 		x, y := float64(i%side), float64(i/side)
 		points, uvs = append(points, x, y, bump(i)), append(uvs, x/float64(side), y/float64(side))
@@ -48,16 +48,17 @@ func dance(f *testkit.FBX, bones, frames int) {
 }
 
 func BenchmarkRead(b *testing.B) {
-	scan, level, clip := testkit.NewFBX(), testkit.NewFBX(), testkit.NewFBX()
-	terrain(scan, 256).In(scan.Model("Scan"))
-	for range 2000 {
-		terrain(level, 9).In(level.Model("Piece"))
+	scan, level, copies, clip := testkit.NewFBX(), testkit.NewFBX(), testkit.NewFBX(), testkit.NewFBX()
+	terrain(scan, 256, 0).In(scan.Model("Scan"))
+	for piece := range int32(2000) {
+		terrain(level, 9, piece).In(level.Model("Piece"))
+		terrain(copies, 9, piece%20).In(copies.Model("Piece"))
 	}
 	dance(clip, 65, 900)
 	for _, c := range []struct {
 		name string
 		data []byte
-	}{{"scan", scan.Binary(deflated)}, {"scan-ascii", scan.ASCII()}, {"level", level.Binary(deflated)}, {"clip", clip.Binary(deflated)}} {
+	}{{"scan", scan.Binary(deflated)}, {"scan-ascii", scan.ASCII()}, {"level", level.Binary(deflated)}, {"copies", copies.Binary(deflated)}, {"clip", clip.Binary(deflated)}} {
 		b.Run(c.name, func(b *testing.B) {
 			b.SetBytes(int64(len(c.data)))
 			b.ReportAllocs()

@@ -126,3 +126,15 @@ func TestNormalsTurnWithABlendShapeThatStatesNone(t *testing.T) {
 	s, _ := read(t, f)
 	near(t, "offsets of the normals", s.Geometries()[0].Targets[0].Normals, 0, -1, -1, 0, -1, -1, 0, -1, -1)
 }
+
+func TestCopiesOfAGeometryStayApart(t *testing.T) {
+	f := testkit.NewFBX()
+	for _, seed := range []int32{0, 0, 0, 1, 0} {
+		terrain(f, 3, seed).In(f.Model("Piece"))
+	}
+	s, _ := read(t, f)
+	for _, copied := range []int{1, 2, 4} {
+		equal(t, "a copy", s.Geometries()[copied], s.Geometries()[0])
+	}
+	near(t, "the other one", s.Geometries()[3].Values(scene.Position, 0)[:3], 0, 0, math.Sin(1))
+}

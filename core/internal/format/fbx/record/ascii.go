@@ -113,11 +113,11 @@ func (p *asciiParser) array() error {
 		return nil
 	}
 	at = skipSeparators(p.data, at+1)
-	length := bytes.IndexByte(p.data[at:], '}')
-	if length < 0 {
+	end := textscan.IndexEither(p.data, at, '}', '}')
+	if end == len(p.data) {
 		return p.unclosed(p.current)
 	}
-	end := at + length
+	length := end - at
 	if length > 0 && p.data[at]|0x20 == 'a' {
 		at += 1 + bytes.IndexByte(p.data[at:end], ':')
 	}

@@ -20,14 +20,17 @@ func Numbers[T Element](r Record) []T { return new(Scratch[T]).Numbers(r) }
 
 // Scratch is memory for short arrays that are needed only briefly, as those of each of many small meshes
 // are. In a browser, fresh memory costs more than decoding into it.
-type Scratch[T Element] struct{ whole, free []T }
+type Scratch[T Element] struct {
+	whole, free []T
+	repeats[T]
+}
 
 const scratchNumbers = 1 << 16
 
 // Reset reuses the memory of all the arrays so far.
 func (s *Scratch[T]) Reset() {
 	if s.whole == nil {
-		s.whole = make([]T, scratchNumbers)
+		s.whole, s.byEnd = make([]T, scratchNumbers), map[uint64]repeat[T]{}
 	}
 	s.free = s.whole
 }
@@ -46,10 +49,17 @@ func (s *Scratch[T]) Numbers(r Record) []T {
 	if len(raw) == 0 || r.tree.err != nil {
 		return nil
 	}
+	if s.byEnd != nil && len(raw) >= shortestRepeat {
+		return s.remembering(r)
+	}
+	return s.decode(r)
+}
+
+func (s *Scratch[T]) decode(r Record) []T {
 	var numbers []T
 	if r.tree.ascii {
 		numbers = s.asciiNumbers(r)
-	} else if a, ok := r.tree.arrayAt(raw); ok {
+	} else if a, ok := r.tree.arrayAt(r.Raw()); ok {
 		numbers = s.arrayNumbers(r, a)
 	} else {
 		numbers = listNumbers[T](r)
@@ -97,10 +107,17 @@ func (s *Scratch[T]) asciiNumbers(r Record) []T {
 
 // appendPlain parses a block of numbers that each end in a comma, and stops early at anything else.
 func appendPlain[T Element](numbers []T, text []byte) ([]T, []byte) {
-	at, whole := 0, isWhole[T]()
+	// Once the quick way has failed twice in a row, the list is in another style.
+	at, whole, misses := 0, isWhole[T](), 0
 	for range blockNumbers {
 		for at < len(text) && separates(text[at]) {
 			at++
+		}
+		if misses++; misses <= 2 {
+			if count, end := commaList(numbers[len(numbers):min(cap(numbers), len(numbers)+blockNumbers)], text, at); count > 0 {
+				numbers, at, misses = numbers[:len(numbers)+count], end, 0
+				continue
+			}
 		}
 		var number T
 		var end int
@@ -117,4 +134,14 @@ func appendPlain[T Element](numbers []T, text []byte) ([]T, []byte) {
 		numbers, at = append(numbers, number), end+1
 	}
 	return numbers, text[at:]
+}
+
+func commaList[T Element](dst []T, text []byte, at int) (count, end int) {
+	switch dst := any(dst).(type) {
+	case []float32:
+		return textscan.CommaFloats(dst, text, at)
+	case []int32:
+		return textscan.CommaInts(dst, text, at)
+	}
+	return 0, at
 }

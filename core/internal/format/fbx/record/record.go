@@ -52,7 +52,11 @@ func Read(source io.Reader, size int64) (*Tree, error) {
 	t := &Tree{ascii: !IsBinary(head), entries: make([]entry, 1, 1+min(size/usualRecordBytes, mostEntriesAtFirst))}
 	source, parse := buffered, t.parseBinary
 	if t.ascii {
-		source, parse = textscan.Decode(buffered), t.parseASCII
+		parse = t.parseASCII
+	}
+	// Every byte order mark starts so. Text without one would only be copied twice more.
+	if len(head) > 0 && head[0] >= 0xef {
+		source = textscan.Decode(buffered)
 	}
 	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 	if _, err := content.ReadFrom(source); err != nil {
