@@ -40,7 +40,7 @@ var reservedNames = strings.Split("Lcl Translation,Lcl Rotation,Lcl Scaling,Visi
 func (w *writer) userProperties(extras ...any) {
 	names := flatten.Names{Log: w.log, Legal: func(name string) string {
 		// A bar parts the members of a compound property.
-		if name = strings.ReplaceAll(flatten.OneLine(name), "|", "_"); slices.Contains(reservedNames, name) {
+		if name = strings.ReplaceAll(legalName(name), "|", "_"); slices.Contains(reservedNames, name) {
 			return name + "_"
 		}
 		return name

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
+	"unicode"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -116,8 +117,15 @@ func tooLarge() error {
 	return diag.OverLimit("as FBX it would pass the limit of 1 GiB. Use %v", diag.Flag("format", "glb"))
 }
 
-// legalName removes what parts a name from its class. A single colon ends a namespace, and stays.
-func legalName(name string) string { return strings.ReplaceAll(flatten.OneLine(name), "::", "__") }
+// legalName replaces control characters, two of which part a name from its class.
+func legalName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return '_'
+		}
+		return r
+	}, name)
+}
 
 // claim returns a name that no other object of a kind has. Programs rename or merge those that do.
 func (w *writer) claim(kind, name string) string {

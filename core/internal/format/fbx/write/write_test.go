@@ -139,10 +139,10 @@ func TestCamerasAndLightsKeepTheirAim(t *testing.T) {
 }
 
 func TestNamesAndPropertiesStayText(t *testing.T) {
-	first, second := testkit.Showing("a\x00\x01Model::b", testkit.Grid(1, nil)), scene.NewNode("a  Model__b")
+	first, second := testkit.Showing("a\x00\x01Model::b", testkit.Grid(1, nil)), scene.NewNode("a__Model::b")
 	first.Extras = map[string]any{"hp": 3, "speed": 1.5, "boss": true, "名": "x\ny", "at": []float64{1, 2, 3}, "more": map[string]any{"a": nil}, "Lcl Scaling": 0}
 	back := roundTrip(t, testkit.SceneOf(first, second), "name-changed")
-	testkit.Equal(t, []string{back.Roots[0].Name, back.Roots[1].Name}, "[a  Model__b a  Model__b_2]")
+	testkit.Equal(t, []string{back.Roots[0].Name, back.Roots[1].Name}, "[a__Model::b a__Model::b_2]")
 	testkit.Equal(t, back.Roots[0].Extras, "map[Lcl Scaling_:0 at:[1 2 3] boss:true hp:3 more:{\"a\":null} speed:1.5 名:x\ny]")
 }
 
