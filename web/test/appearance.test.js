@@ -24,6 +24,8 @@ function layoutFaults() {
     pen.font = font;
     return pen.measureText(menu.selectedOptions[0].text).width > menu.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight) + 1;
   });
+  const tabs = document.querySelector("[role=tablist]");
+  if (tabs.scrollWidth > tabs.clientWidth) cut.push({ id: "the last tab" });
   const tooWide = document.documentElement.scrollWidth > innerWidth ? ["the page is wider than the window"] : [];
   return [...overlaps, ...cut.map(({ id }) => `${id} is cut short`), ...tooWide];
 }

@@ -133,7 +133,7 @@ test("clips are dropped, renamed, trimmed and split in their list", async (t) =>
       Math.max(...samplers.map(({ input }) => Number(accessors[input].max[0].toFixed(3)))),
     ]);
   };
-  await page.getByLabel("Keep wave").uncheck();
+  for (const name of ["idle", "wave"]) await page.getByLabel(`Keep ${name}`).uncheck();
   await enter(page, "Name of walk", "stroll");
   await enter(page, "End of stroll, in seconds", "99");
   assert.match(await page.getByRole("alert").textContent(), /“99” was not applied/);
@@ -146,7 +146,7 @@ test("clips are dropped, renamed, trimmed and split in their list", async (t) =>
   ]);
   await page.getByLabel("In place").check();
   await button(page, "Restore the clips").click();
-  assert.deepEqual((await clips()).map(([name]) => name).sort(), ["walk", "wave"]);
+  assert.deepEqual((await clips()).map(([name]) => name).sort(), ["idle", "walk", "wave"]);
   await openTab(page, "Options");
   assert.match(await page.locator(".command").textContent(), /--in-place/);
 });

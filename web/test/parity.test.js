@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { test } from "node:test";
-import { OUTPUT_FORMATS } from "../src/page/options.js";
+import { formatOf, OUTPUT_FORMATS } from "../src/page/options.js";
 import { filesIn } from "../tools/files.js";
 import { ROOT } from "../tools/go.js";
 import { assertValid, fixture, folderWith, TESTDATA } from "./support/models.js";
@@ -34,9 +34,16 @@ function convertByCommand(...args) {
   return JSON.parse(stdout);
 }
 
-for (const { name: format, extensions } of OUTPUT_FORMATS) {
-  test(`as ${format}`, async (t) => {
-    const results = await convertInPage(t, { format });
+const CASES = [
+  ...OUTPUT_FORMATS.map(({ name }) => [{ format: name }, ["--format", name]]),
+  [{ optimize: true }, ["--optimize"]],
+  [{ simplify: 0.5, textureFormat: "webp" }, ["--simplify", "0.5", "--texture-format", "webp"]],
+];
+
+for (const [options, flags] of CASES) {
+  test(flags.join(" "), async (t) => {
+    const { extensions } = formatOf(options);
+    const results = await convertInPage(t, options);
     const isGltf = /^\.gl/.test(extensions[0]);
     // Failing alike is no parity. The one sound refusal is of a model without triangles, by a format that needs some.
     for (const { report, error } of results.filter(({ error }) => error)) {
@@ -46,16 +53,12 @@ for (const { name: format, extensions } of OUTPUT_FORMATS) {
     }
 
     const out = folderWith(t);
-    const outcomes = new Map(
-      convertByCommand("--format", format, "-o", `${out}/`).map((outcome) => [outcome.report.sources[0]?.path, outcome]),
-    );
+    const outcomes = new Map(convertByCommand(...flags, "-o", `${out}/`).map((outcome) => [outcome.report.sources[0]?.path, outcome]));
     for (const { name, outputs, report, error } of results) {
       const source = report.sources[0].path;
       // In a folder, the command passes over files that are in the output format already.
-      const isPassedOver = extname(source) === extensions[0];
-      const outcome = isPassedOver
-        ? convertByCommand("--format", format, source, "-o", join(folderWith(t), outputs[0][0]))[0]
-        : outcomes.get(source);
+      const isPassedOver = extname(source) === extensions[0] && !outcomes.has(source);
+      const outcome = isPassedOver ? convertByCommand(...flags, source, "-o", join(folderWith(t), outputs[0][0]))[0] : outcomes.get(source);
       outcomes.delete(source);
       assert.deepEqual(outcome.error, error, `${name} fails differently`);
       assert.deepEqual(

@@ -16,7 +16,7 @@ export type Answer = Reply | { progress: number } | { crash: string };
 export interface Details {
   /** The result's messages, in its order. `reasons` is by source and attribute. */
   templates: { error?: Text; guesses?: Text[]; warnings?: Text[]; notes?: Text[]; reasons?: Text[][] };
-  /** What the `texture` option calls each material of the output, where that is not its index. */
+  /** What the `texture` option calls each material of the output. Absent for repacked glTF, where that is its index. */
   materials?: number[];
   animation?: {
     /** The clips before the `clip` option. */

@@ -61,13 +61,6 @@ export const knownOutcome = ({ kept, outcome }) => kept[0] ?? outcome;
 /** @param {Item} item */
 export const knownReport = (item) => knownOutcome(item)?.result.report ?? NO_REPORT;
 
-/**
- * What the `texture` option calls a material of the output. Unlike a name, it tells any two apart.
- * @param {Item} item
- * @param {number} index
- */
-export const materialNumber = (item, index) => knownOutcome(item)?.materials?.[index] ?? index;
-
 /** @param {Item} item */
 export const missingFiles = ({ outcome }) => outcome?.result.report.missingFiles ?? [];
 

@@ -14,12 +14,15 @@ const MOST_CHARACTERS_TRIED = 8;
 // A skeleton with fewer joints is no humanoid, so a clip cannot be fitted to it by the roles of its bones.
 const FEWEST_HUMANOID_JOINTS = 15;
 
+/** @param {string} name */
+export const withoutNamespace = (name) => name.replace(/^.*[:|]/, "");
+
 /**
  * @param {Gltf} json
  * @returns {Rig}
  */
 export function rigOf({ nodes = [], animations = [] }) {
-  const names = nodes.map(({ name = "" }) => name.replace(/^.*[:|]/, ""));
+  const names = nodes.map(({ name = "" }) => withoutNamespace(name));
   const animated = new Set(animations.flatMap(({ channels }) => channels.map(({ target }) => names[target.node ?? -1])));
   return { nodes: new Set(names), animated: [...animated].filter(Boolean) };
 }

@@ -132,6 +132,8 @@ export interface Preview {
   glb?: Glb;
   /** The same model before optimizing, whose materials have the numbers that options use. */
   plain?: Glb;
+  /** What the `texture` option calls each material of `plain`. Unlike a name, a number tells any two apart. */
+  materialNumbers: number[];
   /** The size of the download without optimizing. */
   bytesBefore?: number;
   showsBefore: boolean;

@@ -15,7 +15,7 @@ const current = {
   topRow: 0,
   dragging: false,
   shell: navigator.userAgent.includes("Windows") ? "PowerShell" : "sh",
-  preview: { showsBefore: false, ready: false, failed: false, aid: "shaded", clip: 0, thumbnails: new Map() },
+  preview: { showsBefore: false, ready: false, failed: false, aid: "shaded", clip: 0, materialNumbers: [], thumbnails: new Map() },
   offline: { ready: false },
 };
 

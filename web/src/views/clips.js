@@ -4,6 +4,7 @@ import { html, nothing } from "lit-html";
 import { t } from "../locales/translate.js";
 import { changeOptions, refuse, setPair } from "../page/actions/options.js";
 import { optionOf, rowsOf, split } from "../page/clip-list.js";
+import { withoutNamespace } from "../page/merge-offer.js";
 import { animationOf, specsIn } from "../page/places.js";
 import { state } from "../page/store.js";
 import { parseNumber } from "../page/text.js";
@@ -85,7 +86,7 @@ function bonesView(item, { targets, map }) {
   /** @param {{ source: string, target: string }} pair */
   const pairView = ({ source, target }) => {
     const value = chosen.get(source) ?? "";
-    const guessed = value ? t`Auto` : t`Auto (${target || t`None`})`;
+    const guessed = value ? t`Auto` : t`Auto (${withoutNamespace(target) || t`None`})`;
     return html`<div class="bone ${value ? "changed" : ""} ${target ? "" : "unused"}">
       <span>${source}</span>
       ${dropDown({ label: t`Bone that ${source} drives`, value, choices: [["", guessed], ["none", t`None`], ...choices], choose: (bone) => setPair(item, "bone", source, bone) })}

@@ -62,7 +62,8 @@ function choice({ spec, id, value, guessed, set }) {
   /** @param {string} name */
   const nameOf = (name) => translate(choiceName(spec, name));
   /** @param {string} name */
-  const shown = (name) => (name === "auto" && guessed && value === undefined ? t`Auto (${nameOf(guessed)})` : nameOf(name));
+  const shown = (name) =>
+    name === "auto" && guessed && guessed !== name && value === undefined ? t`Auto (${nameOf(guessed)})` : nameOf(name);
   return dropDown({
     label: translate(label),
     id,

@@ -1,7 +1,6 @@
 import { html, nothing } from "lit-html";
 import { t } from "../locales/translate.js";
 import { changeOptions } from "../page/actions/options.js";
-import { materialNumber } from "../page/item.js";
 import { state } from "../page/store.js";
 import { slotsView } from "./slots.js";
 import { disclosure, pagedList, section } from "./widgets.js";
@@ -11,14 +10,15 @@ import { disclosure, pagedList, section } from "./widgets.js";
 
 /** @param {Item} item */
 export function materialsView(item) {
-  const materials = state.preview.plain?.json.materials ?? [];
+  const { plain, materialNumbers } = state.preview;
+  const materials = plain?.json.materials ?? [];
   /** @type {(material: Material, index: number) => unknown} */
   const materialView = (material, index) => {
     const [red, green, blue, alpha] = (material.pbrMetallicRoughness?.baseColorFactor ?? [1, 1, 1, 1]).map(Number);
     return disclosure(
-      `material ${index}`,
+      `material ${materialNumbers[index]}`,
       html`<span class="swatch" .style=${`background: color(srgb-linear ${red} ${green} ${blue} / ${alpha})`}></span>
-        <b>${material.name || t`Unnamed material`}</b>${materials.length > 1 ? html`<span class="tag">#${materialNumber(item, index)}</span>` : nothing}`,
+        <b>${material.name || t`Unnamed material`}</b>${materials.length > 1 ? html`<span class="tag">#${materialNumbers[index]}</span>` : nothing}`,
       () => html`<p class="facts">${factsOf(material)}</p>${slotsView(item, index)}`,
       index === 0,
     );

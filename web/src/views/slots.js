@@ -2,7 +2,7 @@ import { html, nothing } from "lit-html";
 import { t, translate } from "../locales/translate.js";
 import { assignFile, setPair } from "../page/actions/options.js";
 import { texturesOf } from "../page/glb.js";
-import { knownReport, materialNumber } from "../page/item.js";
+import { knownReport } from "../page/item.js";
 import { specOf } from "../page/options.js";
 import { chooseImage } from "../page/pickers.js";
 import { isImage } from "../page/routing.js";
@@ -26,9 +26,9 @@ const BROWSE = "/browse";
  * @param {number} index of the material in the output
  */
 export function slotsView(item, index) {
-  const { plain, thumbnails } = state.preview;
+  const { plain, thumbnails, materialNumbers } = state.preview;
   const filled = new Map(texturesOf(plain?.json.materials?.[index] ?? {}).map((texture) => [texture.slot, texture.index]));
-  const number = materialNumber(item, index);
+  const number = materialNumbers[index] ?? index;
   const isAddressed = Object.keys(item.options.texture ?? {}).some((key) => key.startsWith("#"));
   const owner = isAddressed || knownReport(item).counts.materials > 1 ? `#${number}:` : "";
   const images = imagesNear(item);

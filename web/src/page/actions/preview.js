@@ -76,7 +76,7 @@ async function load(item, outcome, isFlip, signal) {
   const plainGlb = await readBack(plain, signal);
   const glb = plain === outcome || state.preview.showsBefore ? plainGlb : await readBack(outcome, signal);
   signal.throwIfAborted();
-  inspect(plainGlb);
+  inspect(plainGlb, plain.materials);
   change({ glb, bytesBefore: plain === outcome ? undefined : totalSize(plain.result.outputs) });
 
   const { meshes, clips } = outcome.result.report.counts;
@@ -116,15 +116,18 @@ async function withoutOptimizing({ kept }, outcome, signal) {
   return plain;
 }
 
-/** @param {Glb | undefined} plain */
-function inspect(plain) {
+/**
+ * @param {Glb | undefined} plain
+ * @param {number[]} [numbers] of its materials, if they are not the indices
+ */
+function inspect(plain, numbers) {
   for (const url of state.preview.thumbnails.values()) URL.revokeObjectURL(url);
   const thumbnails = new Map();
   for (const { index } of (plain?.json.materials ?? []).flatMap(texturesOf)) {
     const image = !thumbnails.has(index) && plain?.image(index);
     if (image) thumbnails.set(index, URL.createObjectURL(image.data));
   }
-  change({ plain, thumbnails });
+  change({ plain, thumbnails, materialNumbers: (plain?.json.materials ?? []).map((_, index) => numbers?.[index] ?? index) });
 }
 
 /** @param {boolean} showsBefore */
