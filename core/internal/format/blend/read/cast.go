@@ -75,7 +75,10 @@ func (r *reader) castUnassigned(c *cast) {
 			t := r.takeOf(binding{action, slot.Int("handle")})
 			isForOthers = isForOthers && t.object == nil && len(t.bones)+len(t.shapes) == 0
 			for _, o := range armatures {
-				if count := t.bonesIn(o.rig); count > most && r.afford(float64(len(t.bones)), action.Name()) {
+				if !r.afford(float64(1+len(t.bones)), action.Name()) {
+					return
+				}
+				if count := t.bonesIn(o.rig); count > most {
 					best, most = role{object: o, take: t}, count
 				}
 			}

@@ -38,7 +38,7 @@ func (r *reader) evaluate(o *object, data sdna.Struct, isSkinned bool, depth int
 	c := r.readCage(o, data, needs{edges: changes, weights: isSkinned || depth > 0 || slices.ContainsFunc(stack, namesGroup)})
 	_, skin := r.armatureOf(o)
 	for _, settings := range stack {
-		if settings == skin || r.failure != nil {
+		if settings == skin || !r.afford(costOfNode, o.Name()) {
 			continue
 		}
 		s := step{r, settings, o, data, depth}
