@@ -86,7 +86,7 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 
 func TestBadOptionsAreRefusedByTheirFlag(t *testing.T) {
 	for flag, options := range map[string]Options{
-		"--scale": {Scale: -1}, "--fov": {FOV: 180}, "--format": {Format: "fbx"}, "--max-influences": {MaxInfluences: -2},
+		"--scale": {Scale: -1}, "--fov": {FOV: 180}, "--format": {Format: "step"}, "--max-influences": {MaxInfluences: -2},
 		"--texture": {Texture: map[string]string{"diffuse": "a.png"}}, "--column": {Column: map[string]string{"M:normal": "N"}},
 	} {
 		if e := Convert(filesOf("a.obj", triangleOBJ), options)[0].Error; e == nil || e.Code != "bad-option" || !strings.HasPrefix(e.Message, flag) {

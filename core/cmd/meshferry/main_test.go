@@ -128,7 +128,7 @@ func TestPathsInAZipStayInTheOutputFolder(t *testing.T) {
 
 func TestWrongUsage(t *testing.T) {
 	inFolderWith(t, "a.obj", triangle)
-	for _, args := range []string{"--nope", "--scale 0", "--scale x", "--scale NaN", "--up x", "--texture a.png", "-o a.fbx", "-o b.glb --format mesh"} {
+	for _, args := range []string{"--nope", "--scale 0", "--scale x", "--scale NaN", "--up x", "--texture a.png", "-o a.step", "-o b.glb --format mesh"} {
 		if _, stderr := meshferry(t, 2, append(strings.Fields(args), "a.obj")...); !strings.Contains(stderr, strings.Fields(args)[0]) {
 			t.Errorf("%s: got %s", args, stderr)
 		}

@@ -29,5 +29,3 @@ function mapFunctions(section, change) {
   const bodies = Array.from({ length: cursor.number() }, () => withLength(change(cursor.block())));
   return Buffer.concat([Buffer.from(encoded(bodies.length)), ...bodies]);
 }
-
-export const KNOWN_GO = /^go1\.26(\.|$)/;

@@ -170,6 +170,46 @@ func TestTexturesGetTheirUVs(t *testing.T) {
 	testkit.Equal(t, fmt.Sprint(s.material.Textures[scene.BaseColorSlot].UVSet, s.first(scene.TexCoord)), "0 [0 0]")
 }
 
+func TestUnknownSamplerModesAreReset(t *testing.T) {
+	s := newSample(1)
+	texture := &scene.Texture{Image: &scene.Image{Data: []byte{1}, MIME: "image/png"}, Sampler: scene.Sampler{WrapU: 7, WrapV: scene.WrapClamp}}
+	s.material.Textures[scene.BaseColorSlot] = texture
+	s.expect(t, "sampler-reset 1")
+	testkit.Equal(t, texture.Sampler, fmt.Sprint(scene.Sampler{WrapV: scene.WrapClamp}))
+}
+
+func TestCustomAttributesGetLegalNames(t *testing.T) {
+	s := newSample(1)
+	for _, name := range []string{"_WIND", "WIND"} {
+		s.g.Streams = append(s.g.Streams, scene.Stream{Semantic: scene.Custom, Name: name, Width: 1, Values: make([]float32, 4)})
+	}
+	s.expect(t, "attribute-renamed 1")
+	testkit.Equal(t, []string{s.g.Streams[7].Name, s.g.Streams[8].Name}, "[_WIND _WIND_8]")
+}
+
+func TestMorphWeightsMatchTheTargets(t *testing.T) {
+	s := newSample(1)
+	s.g.Targets = make([]scene.Target, 2)
+	s.node.Mesh.Weights = []float32{0.5}
+	s.expect(t, "morph-count 1")
+	testkit.Equal(t, s.node.Mesh.Weights, "[0.5 0]")
+}
+
+func TestProjectiveBindMatrixIsMadeAffine(t *testing.T) {
+	s := newSample(1)
+	s.node.Skin.InverseBinds[1][3] = 2
+	s.expect(t, "bind-matrix-reset 1")
+	testkit.Equal(t, s.node.Skin.InverseBinds[1], fmt.Sprint(vmath.Identity))
+}
+
+func TestAnisotropyNeedsTangents(t *testing.T) {
+	s := newSample(1)
+	s.g.Streams = slices.DeleteFunc(s.g.Streams, func(stream scene.Stream) bool { return stream.Semantic == scene.Tangent })
+	s.material.Extensions = map[string]map[string]any{"KHR_materials_anisotropy": {"anisotropyStrength": 0.5}}
+	s.expect(t, "tangents-missing 1")
+	testkit.Equal(t, s.material.Extensions, "map[]")
+}
+
 func TestFactorsAreClamped(t *testing.T) {
 	s := newSample(1)
 	s.material.BaseColor[0], s.material.Roughness, s.material.Emissive[0] = 2, math.NaN(), 50
