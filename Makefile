@@ -23,7 +23,7 @@ test: test-go test-web
 
 test-go: $(PACKAGES)
 	go test ./...
-	$(WASM_TEST) ./wasm ./core ./core/internal/build/mesh ./core/internal/pass/texture ./core/internal/codec/raster
+	$(WASM_TEST) ./wasm ./core ./core/internal/base/codepage ./core/internal/build/mesh ./core/internal/pass/texture ./core/internal/codec/raster
 
 test-web: site cli
 	node web/tools/browser.js

@@ -13,8 +13,10 @@ var imageTypes = map[string]string{"webp": raster.WebP, "jpeg": raster.JPEG, "pn
 
 // recodePass needs baked textures.
 var recodePass = pass{
-	wanted: func(c *conversion) bool { return imageTypes[c.options.TextureFormat] != "" || c.options.TextureQuality > 0 },
-	run:    sure((*conversion).recodeImages),
+	wanted: func(c *conversion) bool {
+		return imageTypes[c.options.TextureFormat] != "" || c.options.TextureQuality > 0
+	},
+	run: sure((*conversion).recodeImages),
 }
 
 func (c *conversion) recodeImages(s *scene.Scene) {

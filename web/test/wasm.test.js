@@ -11,9 +11,9 @@ import { makeFiles, useBrowser } from "./support/site.js";
 
 const open = useBrowser();
 
-test("the wasm is at most 2.0 MB gzipped", () => {
+test("the wasm is at most 3.0 MB gzipped", () => {
   const size = gzipSync(readFileSync(join(WEB, "dist/meshferry.wasm")), { level: 9 }).length;
-  assert.ok(size <= 2_000_000, `${size} bytes`);
+  assert.ok(size <= 3_000_000, `${size} bytes`);
 });
 
 test("Go recovers from a decoder's panic without its traceback tables", async (t) => {

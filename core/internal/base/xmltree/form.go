@@ -39,7 +39,7 @@ func (p *parser) knownTag() *form {
 // vertices have the same form in every row.
 func (p *parser) match(f *form) int {
 	data, at, key := p.data, p.at, f.key
-	for i := 0; i < len(key); i++ {
+	for i := range len(key) {
 		c := key[i]
 		if at >= len(data) || data[at] != c {
 			return 0

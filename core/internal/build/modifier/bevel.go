@@ -125,7 +125,7 @@ func (v Bevel) Apply(m *Mesh) *Mesh {
 		b.addNewFace(p.host, p.spots, nil)
 	}
 	if v.HardenNormals {
-		b.Mesh.evenOutNormals()
+		b.evenOutNormals()
 	}
 	return b.Mesh
 }

@@ -106,7 +106,7 @@ func looksPremultiplied(width, height int, at func(x, y int) [4]float32) bool {
 			partial, brighter = partial+1, brighter+count(max(p[0], p[1], p[2]) > p[3]*1.01)
 		}
 	}
-	return brighter*20 <= partial && !(partial > 0 && holdsBytes(width, height, at))
+	return brighter*20 <= partial && (partial == 0 || !holdsBytes(width, height, at))
 }
 
 // Linear returns the light that each sRGB byte stands for, in the steps that SRGB takes.

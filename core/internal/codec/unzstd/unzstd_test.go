@@ -80,7 +80,7 @@ func TestAReaderJoinsFramesOfUnknownSizeAndSkipsOthers(t *testing.T) {
 	var packed bytes.Buffer
 	part := meshBytes(20000)
 	encoder, _ := zstd.NewWriter(&packed, zstd.WithWindowSize(1<<15), zstd.WithEncoderConcurrency(1))
-	encoder.Write(part)
+	_, _ = encoder.Write(part)
 	encoder.Close()
 	whole := slices.Concat(packed.Bytes(), []byte("\x5e\x2a\x4d\x18\x02\x00\x00\x00no"), pack(t, []byte("end")))
 	if got, err := readAll(whole, 1<<30); err != nil || !bytes.Equal(got, append(part, "end"...)) {

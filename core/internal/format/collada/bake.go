@@ -104,7 +104,7 @@ func (r *reader) bakeNode(m *motion, clip *scene.Clip, baker *curve.Baker) {
 	}
 	baker.Budget -= len(nodes)
 	// The nils count the steps of a long stack as work.
-	curves := append(m.curves, make([]*curve.Curve, len(m.node.stack)/4)...)
+	curves := slices.Concat(m.curves, make([]*curve.Curve, len(m.node.stack)/4))
 	// The tolerance is in the parent's units, which its scale may make longer than the file's.
 	unit := r.metres * max(first.world.Column(0).Length()/max(first.out.Scale.Length(), 1e-9), 1e-2)
 	baker.AddChannel(clip, scene.TranslationPath, curve.VectorSignal(curves, curve.MetresTolerance/unit, func(time int64) vmath.Vec3 {

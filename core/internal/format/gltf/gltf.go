@@ -18,12 +18,14 @@ type Container = write.Container
 // Budget counts the items of all glTF files in one conversion.
 type Budget = document.Budget
 
-// The options of the layers, and what the writer measures.
-type (
-	LoadOptions  = document.Options
-	WriteOptions = write.Options
-	Sizes        = write.Sizes
-)
+// LoadOptions says how to load a file.
+type LoadOptions = document.Options
+
+// WriteOptions says how to write one.
+type WriteOptions = write.Options
+
+// Sizes is what the writer measures.
+type Sizes = write.Sizes
 
 // The containers.
 const (

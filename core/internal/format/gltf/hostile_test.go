@@ -136,8 +136,7 @@ func survive(t testing.TB, text string) []scene.File {
 		}
 	}
 	var written []scene.File
-	if s, err := Read(files, format.File, log); accepted(t, err) {
-		texture.Bake(s, files, 0, log)
+	if s, err := Read(files, format.File, log); accepted(t, err) && accepted(t, texture.Bake(s, files, 0, log)) {
 		repair.Scene(s, log)
 		mesh.Summarize(s)
 		written = mustWrite(t, s, "out", Binary)

@@ -48,7 +48,7 @@ func TestImageInTheLastViewLeavesNoTrace(t *testing.T) {
 	separate, _ := mustRepack(t, glb, Separate)
 	a := mustLoad(t, separate)
 	testkit.Equal(t, len(a.BufferViews), "3")
-	testkit.Equal(t, a.Data[0], fmt.Sprint(quadBuffer))
+	testkit.Equal(t, string(a.Data[0]), string(quadBuffer))
 }
 
 func TestUnknownContentStaysAsWritten(t *testing.T) {

@@ -122,7 +122,7 @@ func (s *mapStatement) setWord(option, value string) {
 	switch {
 	case option == "-clamp":
 		s.clamp = value == "on"
-	case option == "-imfchan" && len(value) == 1 && strings.Contains("rgb", value):
+	case option == "-imfchan" && len(value) == 1 && strings.ContainsAny(value, "rgb"):
 		s.channel = scene.RedChannel + scene.ImageChannel(strings.Index("rgb", value))
 	case option == "-imfchan" && value != "l" && value != "m": // Luminance and alpha are what the image pass reads.
 		s.ignored = append(s.ignored, option)

@@ -169,9 +169,10 @@ func (w *writer) sheet(s *sheet) {
 		v.paint = encodeColor([]float32{float32(color[0]), float32(color[1]), float32(color[2]), float32(color[3])})
 	}
 	flatten.InBlocks(g.VertexCount(), func(from, to int) { w.putVertices(&v, from, to) })
-	if g.Mode == scene.Triangles {
+	switch g.Mode {
+	case scene.Triangles:
 		flatten.InBlocks(s.faces.Count(), func(from, to int) { w.putFaces(s, v.uvs, from, to) })
-	} else if g.Mode == scene.Lines {
+	case scene.Lines:
 		for _, vertex := range s.faces.Corners {
 			w.edgeRoom = putWord(w.edgeRoom, w.written+vertex)
 		}

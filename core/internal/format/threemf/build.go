@@ -66,7 +66,7 @@ func (r *reader) readBuild() ([]placement, error) {
 			}
 		}
 	}
-	for i := 0; i < len(r.objects); i++ { // Reading components reaches more.
+	for i := 0; i < len(r.objects); i++ { //nolint:intrange // Reading components adds objects.
 		if err := r.objects[i].readComponents(); err != nil {
 			return nil, err
 		}

@@ -195,7 +195,7 @@ func (b *meshBuilder) paint(p property, from, to int) look {
 	if l.hasUVs && g.materials != nil {
 		l.material = g.materials[first]
 	} else if !l.hasUVs {
-		isFlat := g.colors[first] == g.colors[p.entries[1]] && g.colors[first] == g.colors[p.entries[2]]
+		isFlat := g.colors[first] == g.colors[p.entries[1]] && g.colors[p.entries[1]] == g.colors[p.entries[2]]
 		switch {
 		case g.materials != nil:
 			return look{material: g.materials[first]}

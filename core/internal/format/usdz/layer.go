@@ -37,10 +37,9 @@ func (l *layer) tuple(values ...float64) *layer {
 }
 
 // rotation writes the real part first.
-func (l *layer) rotation(q vmath.Quat) *layer {
+func (l *layer) rotation(q vmath.Quat) {
 	l.text = appendTuples(l.text, []float32{float32(q[3]), float32(q[0]), float32(q[1]), float32(q[2])}, 4, 4, 7, false)
 	l.text = l.text[:len(l.text)-1]
-	return l
 }
 
 func (l *layer) matrix(m vmath.Mat4) *layer {

@@ -24,7 +24,8 @@ func put(t *testing.T, donor, target *human, options Options) *diag.Log {
 }
 
 // movesAlike compares a character with a plain figure that has its own clip.
-func movesAlike(t *testing.T, target *human, tolerance float64) {
+func movesAlike(t *testing.T, target *human) {
+	const tolerance = 0.01
 	t.Helper()
 	source, rest := build{}.make().lunging(), target.at(0)
 	near := func(what string, got, want vmath.Vec3, tolerance float64) {
@@ -59,11 +60,11 @@ func TestEveryNamingTakesAndGivesAClip(t *testing.T) {
 		t.Run(naming, func(t *testing.T) {
 			target := build{naming: naming, oddAxes: true, thigh: 0.3, shin: 0.34}.make()
 			says(t, put(t, build{}.make().lunging(), target, Options{}), "clip-retargeted", "bone-map")
-			movesAlike(t, target, 0.01)
+			movesAlike(t, target)
 
 			target = build{thigh: 0.5, shin: 0.5}.make()
 			put(t, build{naming: naming, oddAxes: true}.make().lunging(), target, Options{})
-			movesAlike(t, target, 0.01)
+			movesAlike(t, target)
 		})
 	}
 }
@@ -86,7 +87,7 @@ func TestSkeletonsMayDifferInEveryWay(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			target := pair[1].make()
 			put(t, pair[0].make().lunging(), target, Options{})
-			movesAlike(t, target, 0.01)
+			movesAlike(t, target)
 		})
 	}
 }
@@ -117,12 +118,12 @@ func TestFilesSavedMidStride(t *testing.T) {
 		target := saved(build{naming: "unreal", oddAxes: true})
 		target.Clips = nil
 		put(t, build{}.make().lunging(), target, Options{})
-		movesAlike(t, target, 0.01)
+		movesAlike(t, target)
 	})
 	t.Run("a clip without a skin stands as a like character does", func(t *testing.T) {
 		target := build{thigh: 0.3, shin: 0.3}.make()
 		put(t, withoutSkin(saved(build{})), target, Options{})
-		movesAlike(t, target, 0.01)
+		movesAlike(t, target)
 	})
 	t.Run("any other is straightened", func(t *testing.T) {
 		target := build{naming: "unreal"}.make()
@@ -138,7 +139,7 @@ func TestACaptureWhoseHipsRestAtTheOriginWalksOnTheFloor(t *testing.T) {
 	donor, target := withoutSkin(build{}.make().lunging()), build{naming: "unreal"}.make()
 	donor.bone["hips"].Translation = vmath.Vec3{}
 	put(t, donor, target, Options{})
-	movesAlike(t, target, 0.01)
+	movesAlike(t, target)
 }
 
 func TestTheSameSkeletonIsCopiedExactlyUnlessToldOtherwise(t *testing.T) {
@@ -149,7 +150,7 @@ func TestTheSameSkeletonIsCopiedExactlyUnlessToldOtherwise(t *testing.T) {
 		if got := target.Clips[0].Channels[0].Values; slices.Equal(got, want) != isCopied {
 			t.Errorf("with %q the first channel has %d values, and the source's %d", retarget, len(got), len(want))
 		}
-		movesAlike(t, target, 0.01)
+		movesAlike(t, target)
 	}
 }
 
@@ -186,7 +187,7 @@ func TestBonesCanBePairedByHand(t *testing.T) {
 		}
 	}
 	put(t, donor, target, Options{Bones: bones})
-	movesAlike(t, target, 0.01)
+	movesAlike(t, target)
 
 	donor, target = build{}.make().lunging(), build{naming: "unreal"}.make()
 	put(t, donor, target, Options{Bones: map[string]string{"Head": "none"}})

@@ -55,7 +55,7 @@ func (a Assigner) fill(materials []*scene.Material, slot scene.Slot, image *scen
 
 // isFree is false for a slot whose image is missing: only that file may take its place.
 func isFree(m *scene.Material, slot scene.Slot) bool {
-	if slot == scene.MetallicRoughnessSlot && !(isFree(m, scene.RoughnessSlot) && isFree(m, scene.MetallicSlot)) {
+	if slot == scene.MetallicRoughnessSlot && (!isFree(m, scene.RoughnessSlot) || !isFree(m, scene.MetallicSlot)) {
 		return false
 	}
 	return m.Textures[slot] == nil || m.Textures[slot].Image == nil

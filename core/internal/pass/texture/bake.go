@@ -101,11 +101,12 @@ func (b *baker) baseColor(m *scene.Material) {
 		return
 	}
 	r := recipe{kind: colorImage, first: b.input(color), second: b.input(opacity)}
-	if opacity != nil {
+	switch {
+	case opacity != nil:
 		r.kind = colorWithOpacity
-	} else if color.Backdrop != nil {
+	case color.Backdrop != nil:
 		r.kind, r.backdrop = colorOverBackdrop, *color.Backdrop
-	} else if m.Alpha == scene.AlphaAuto && m.BaseColor[3] == 1 && !color.Exact {
+	case m.Alpha == scene.AlphaAuto && m.BaseColor[3] == 1 && !color.Exact:
 		r.kind = colorOrCutOut
 	}
 	baked := b.result(r)

@@ -103,15 +103,15 @@ func (s *shader) readMix(n shaderUse) bool {
 		return true
 	}
 	amount := s.valueOf(n.nth(0), 0.5)
-	if clear := slices.Index(kinds, "BsdfTransparent"); clear >= 0 {
+	if transparent := slices.Index(kinds, "BsdfTransparent"); transparent >= 0 {
 		opacity, ok := amount, true
-		if clear == 1 {
+		if transparent == 1 {
 			opacity, ok = inverted(amount)
 		}
 		if !ok {
 			s.approximate(n)
 		}
-		found := s.readShader(sides[1-clear])
+		found := s.readShader(sides[1-transparent])
 		s.setOpacity(opacity)
 		return found
 	}

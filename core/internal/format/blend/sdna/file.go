@@ -113,7 +113,7 @@ func (f *File) readHeader() (size int64, err error) {
 	switch {
 	case strings.HasPrefix(form, "17-01v"):
 		size, version = longHeader, form[6:]
-	case strings.Contains("_-", form[:1]) && strings.Contains("vV", form[1:2]):
+	case strings.ContainsAny(form[:1], "_-") && strings.ContainsAny(form[1:2], "vV"):
 		size, version = shortHeader, form[2:5]
 		if form[0] == '_' {
 			f.pointerSize = 4

@@ -29,7 +29,7 @@ func sampleFile(header string) string {
 func gzipped(data []byte) []byte {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	w.Write(data)
+	_, _ = w.Write(data)
 	w.Close()
 	return packed.Bytes()
 }
@@ -46,9 +46,9 @@ func inFrames(data []byte, size int) (packed []byte) {
 func streamed(data []byte) []byte {
 	var packed bytes.Buffer
 	w, _ := zstd.NewWriter(&packed, zstd.WithEncoderConcurrency(1))
-	w.Write(data[:20])
+	_, _ = w.Write(data[:20])
 	w.Flush() // so that the frame does not know its size
-	w.Write(data[20:])
+	_, _ = w.Write(data[20:])
 	w.Close()
 	return packed.Bytes()
 }

@@ -118,7 +118,7 @@ func TestMaterialsSurviveWithTheirImages(t *testing.T) {
 	testkit.Equal(t, []any{got.BaseColor, got.Roughness, got.Metallic, got.Emissive, got.NormalScale}, "[[0.5 0.25 1 0.75] 0.25 0.5 [4 2 0] 2]")
 	texture := got.Textures[scene.BaseColorSlot]
 	testkit.Equal(t, fmt.Sprintf("%.3f %d", *texture.Transform, texture.Sampler.WrapV), "{[0.250 0.500] 0.500 [2.000 3.000]} 33071")
-	testkit.Equal(t, texture.Image.Data, fmt.Sprint(base.Image.Data))
+	testkit.Equal(t, string(texture.Image.Data), string(base.Image.Data))
 	testkit.Equal(t, got.Textures[scene.NormalSlot].Image.Paths, "[my_model_same_2.png]")
 }
 
