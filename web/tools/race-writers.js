@@ -7,6 +7,7 @@
 
 /* global document */
 
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { basename, join, resolve } from "node:path";
@@ -35,6 +36,7 @@ const { values: flags, positionals: models } = parseArgs({
  */
 async function runThree(format) {
   const three = await import(new URL("three.js", document.baseURI).href);
+  /** @type {Record<string, (scene: object) => BlobPart | Promise<BlobPart>>} */
   const exporters = {
     obj: (scene) => new three.OBJExporter().parse(scene),
     stl: (scene) => new three.STLExporter().parse(scene, { binary: true }),
@@ -49,7 +51,7 @@ async function runThree(format) {
 
   // The USDZ exporter skips meshes of any other material. Supplying them is not timed.
   const standard = new Map();
-  scene.traverse((node) => {
+  scene.traverse((/** @type {import("three").Mesh<any, any>} */ node) => {
     if (!node.isMesh) return;
     const [phong] = [node.material].flat();
     if (!standard.has(phong)) standard.set(phong, new three.MeshStandardMaterial({ color: phong.color }));
@@ -71,7 +73,7 @@ async function runMeshferry(format) {
   const file = new File([await (await fetch("model.fbx")).arrayBuffer()], "model.fbx");
   const start = performance.now();
   let writingStart = start;
-  const onProgress = (done) => {
+  const onProgress = (/** @type {number} */ done) => {
     if (done < 0.905) writingStart = performance.now();
   };
   const [model] = await convert([file], { format, onProgress });
@@ -90,17 +92,18 @@ async function bundleThree() {
 /** @param {string} model */
 async function serve(model) {
   const site = sirv(join(WEB, "dist"), { dev: true });
+  /** @type {Record<string, [type: string, body: string | Buffer]>} */
   const own = {
     "/blank": ["text/html", "<!doctype html>"],
     "/three.js": ["text/javascript", await bundleThree()],
     "/model.fbx": ["application/octet-stream", readFileSync(model)],
   };
   const server = createServer((request, response) => {
-    const [type, body] = own[request.url] ?? [];
+    const [type, body] = own[request.url ?? ""] ?? [];
     if (type) response.setHeader("content-type", type).end(body);
     else site(request, response);
   });
-  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+  await once(server.listen(0, "127.0.0.1"), "listening");
   return server;
 }
 
@@ -129,14 +132,16 @@ const median = (runs, field) => runs.map((run) => run[field]).sort((a, b) => a -
 console.log("model, format: meshferry against three.js");
 for (const model of models) {
   const server = await serve(model);
-  const url = `http://127.0.0.1:${server.address().port}/blank`;
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  const url = `http://127.0.0.1:${port}/blank`;
   for (const format of flags.only.split(",")) {
+    /** @type {Run[][]} */
     const [ours, theirs] = [[], []];
     for (let round = 0; round < Number(flags.runs); round++) {
       theirs.push(await runOnce(url, runThree, format));
       ours.push(await runOnce(url, runMeshferry, format));
     }
-    const times = ["whole", "writing"].map((field) => {
+    const times = /** @type {const} */ (["whole", "writing"]).map((field) => {
       const [our, their] = [median(ours, field), median(theirs, field)];
       return `${field} ${our.toFixed(0)} against ${their.toFixed(0)} ms (${(their / our).toFixed(1)} times as fast)`;
     });
