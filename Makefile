@@ -45,10 +45,10 @@ lint-python:
 
 lint: options $(LINTER) lint-python
 	$(LINTER) run
-	$(WASM) $(LINTER) run ./wasm/...
+	$(WASM) $(LINTER) run ./wasm/... ./core/cmd/... ./core/internal/base/codepage
 	cd web && npx prettier --check "**/*.{js,ts}"
 	cd web && npx eslint --max-warnings 0 .
-	cd web && npx tsc && npx tsc -p src/service-worker && npx tsc -p tools
+	cd web && npx tsc && npx tsc -p src/service-worker && npx tsc -p src/node && npx tsc -p tools
 
 # Natively, then as wasm, which is what the page runs. BENCH narrows the choice.
 BENCH := .

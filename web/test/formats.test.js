@@ -162,7 +162,7 @@ test("the bone map is shown, and a bone can be left out", async (t) => {
   const bone = [...before].at(-1);
   const menus = await page
     .locator(".bone select")
-    .filter({ hasText: `Auto (${bone})` })
+    .filter({ hasText: `Auto (${bone.replace("mixamorig:", "")})` })
     .elementHandles();
   assert.ok(menus.length > 0, `nothing drives ${bone}`);
   for (const menu of menus) await menu.selectOption("none");

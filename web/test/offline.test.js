@@ -23,13 +23,13 @@ async function visitThenUpdate(t) {
   const folder = folderWith(t);
   cpSync(DIST, folder, { recursive: true });
   const page = await visit(t, { folder });
-  writeFileSync(join(folder, "index.html"), readFileSync(join(folder, "index.html"), "utf8").replace("<title>", "<title>Second "));
+  writeFileSync(join(folder, "index.html"), readFileSync(join(folder, "index.html"), "utf8").replace("<html", "<html data-second"));
   appendFileSync(join(folder, "app.js"), "globalThis.second = true;");
   await writeServiceWorker(folder);
   return { page, folder };
 }
 
-const versions = (page) => page.evaluate(() => [document.title.startsWith("Second"), Boolean(globalThis.second)]);
+const versions = (page) => page.evaluate(() => ["second" in document.documentElement.dataset, Boolean(globalThis.second)]);
 
 test("after one visit the site works without its server, preview and decoders included", async (t) => {
   const page = await visit(t);

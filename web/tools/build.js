@@ -5,11 +5,10 @@ import { join } from "node:path";
 import * as esbuild from "esbuild";
 import { INPUT_FORMATS } from "../src/page/options.js";
 import { SAMPLES } from "../src/page/samples.js";
-import { go, ROOT, WASM_TARGET, WEB } from "./go.js";
+import { buildWasm, goRuntime, ROOT, WASM_TARGET, WEB } from "./go.js";
 import { tableOf, TRANSLATED } from "./locales.js";
 import { decoderNotices, goNotices, noticesText, npmNotices } from "./notices.js";
 import { writeServiceWorker } from "./service-worker.js";
-import { tune } from "./wasm/tune.js";
 
 const DIST = join(WEB, "dist");
 const DRACO = join(WEB, "node_modules/three/examples/jsm/libs/draco/gltf");
@@ -19,15 +18,15 @@ const bundle = (options) =>
   esbuild.build({ absWorkingDir: WEB, outdir: DIST, bundle: true, format: "esm", legalComments: "none", ...options, metafile: true });
 
 async function buildModule() {
-  // Outside dist/, where go finds it up to date the next time.
-  const wasm = join(WEB, "build/meshferry.wasm");
-  go(["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "./wasm"], WASM_TARGET);
   mkdirSync(DIST);
-  const module = readFileSync(wasm);
-  writeFileSync(join(DIST, "meshferry.wasm"), tune(module));
-
-  const goRuntime = readFileSync(join(go(["env", "GOROOT"]), "lib/wasm/wasm_exec.js"), "utf8");
-  await bundle({ entryPoints: { "meshferry-worker": "src/engine/worker.js" }, format: "iife", banner: { js: goRuntime } });
+  writeFileSync(join(DIST, "meshferry.wasm"), buildWasm("./wasm"));
+  await bundle({
+    entryPoints: { "meshferry-worker": "src/engine/worker.js" },
+    format: "iife",
+    banner: { js: goRuntime() },
+    // Only the page's half of the platform file uses it.
+    logOverride: { "empty-import-meta": "silent" },
+  });
   await bundle({ entryPoints: ["src/meshferry.js"] });
 
   const api = readFileSync(join(WEB, "src/api.d.ts"), "utf8").replace(/^.*type \{ Options \}.*\n/gm, "");

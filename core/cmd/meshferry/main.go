@@ -17,8 +17,7 @@ const (
 )
 
 func main() {
-	handleSignals()
-	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(run(startProcess(), os.Stdout, os.Stderr))
 }
 
 func run(args []string, stdout, stderr io.Writer) int {

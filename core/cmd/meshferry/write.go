@@ -13,8 +13,7 @@ import (
 
 // writeAll writes all outputs or none: each goes to a hidden file first, and the main one gets its name last.
 func writeAll(paths []string, outputs []core.Output) error {
-	writing.Lock()
-	defer writing.Unlock()
+	defer holdSignals()()
 	folder := filepath.Dir(paths[0])
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err

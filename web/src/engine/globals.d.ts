@@ -2,6 +2,7 @@
 
 declare class Go {
   importObject: WebAssembly.Imports;
+  exit: (code: number) => void;
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 

@@ -1,7 +1,8 @@
+import { cores } from "#platform";
 import { Runner } from "./runner.js";
 
 // At least two, so that one slow model does not hold up the rest; few, as each may need gigabytes.
-const MOST_RUNNERS = Math.min(Math.max(Math.floor((globalThis.navigator?.hardwareConcurrency ?? 0) / 2), 2), 4);
+const MOST_RUNNERS = Math.min(Math.max(Math.floor(cores() / 2), 2), 4);
 
 /**
  * @typedef {object} Turn

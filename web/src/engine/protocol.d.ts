@@ -5,12 +5,24 @@ import type { Text } from "./text.js";
 /** The functions that wasm/main.go exports. */
 export type Call = "open" | "models" | "files" | "convert";
 
-export type Request = { module: WebAssembly.Module; memoryBytes: number } | { call: Call; json: string; files?: File[] };
+/** `files` are as the platform's `forWorker` gives them. */
+export type Request = { module: WebAssembly.Module } | { call: Call; json: string; files?: any[] };
 
 /** `reply` is JSON, and `memory` is the size of the worker's memory in bytes. */
-export type Reply = { reply: string; outputs: File[]; memory: number };
+export type Reply = { reply: string; outputs: { name: string; data: Blob }[]; memory: number };
 
 export type Answer = Reply | { progress: number } | { crash: string };
+
+/** The compiled converter, and the way to start a worker that can run it. */
+export interface Program {
+  module: WebAssembly.Module;
+  startThread(onAnswer: (answer: Answer) => void, onCrash: (account: string) => void): Thread;
+}
+
+export interface Thread {
+  ask(request: Request): void;
+  stop(): void;
+}
 
 /** core.Details: what the reply to "convert" has beside the result. */
 export interface Details {

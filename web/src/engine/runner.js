@@ -1,10 +1,34 @@
-import { loadProgram } from "./program.js";
+import { forWorker, loadProgram } from "#platform";
+import { STARTING_MEMORY } from "./instance.js";
 import { Problem, say } from "./text.js";
 
-/** @import { Answer, Call, Reply, Request } from "./protocol.js" */
+/** @import { Answer, Call, Program, Reply, Request, Thread } from "./protocol.js" */
 
-// Includes the untouched ballast of wasm/memory.go.
-const STARTING_MEMORY = 256 << 20;
+/** @type {Record<string, string>} */
+const MEDIA_TYPES = {
+  glb: "model/gltf-binary",
+  gltf: "model/gltf+json",
+  obj: "model/obj",
+  mtl: "model/mtl",
+  stl: "model/stl",
+  usdz: "model/vnd.usdz+zip",
+  png: "image/png",
+  jpg: "image/jpeg",
+  webp: "image/webp",
+};
+
+/** @param {Reply["outputs"][number]} output */
+const asFile = ({ name, data }) => new File([data], name, { type: MEDIA_TYPES[name.slice(name.lastIndexOf(".") + 1)] });
+
+/** @type {Promise<Program> | undefined} */
+let loading;
+
+/** Loads once. After a failure the next call tries again. */
+const program = () =>
+  (loading ??= loadProgram().catch((error) => {
+    loading = undefined;
+    throw new Problem(say`The converter could not be loaded: ${error.message}`);
+  }));
 
 /** The end of a worker in the middle of a call. */
 export class Crash extends Error {
@@ -20,13 +44,15 @@ export class Runner {
   /** @type {object | undefined} the batch whose files the worker has */
   batch;
   failedToStart = false;
-  /** @type {Worker | undefined} */
-  #worker;
+  /** @type {Thread | undefined} */
+  #thread;
   #started = this.#start();
   #stopped = false;
   #memory = 0;
   /** @type {(reason: unknown) => void} */
   #fail = () => {};
+  /** @type {(answer: Answer) => void} */
+  #onAnswer = () => {};
 
   get alive() {
     return !this.#stopped;
@@ -44,12 +70,13 @@ export class Runner {
   }
 
   async #start() {
-    const { module, script } = await loadProgram().catch(({ cause }) => {
-      throw new Problem(say`The converter could not be loaded: ${cause.message}`);
-    });
+    const { module, startThread } = await program();
     if (this.#stopped) return;
-    this.#worker = new Worker(script, { name: "meshferry" });
-    await this.#exchange({ module, memoryBytes: STARTING_MEMORY });
+    this.#thread = startThread(
+      (answer) => this.#onAnswer(answer),
+      (account) => this.stop(account),
+    );
+    await this.#exchange({ module });
   }
 
   /**
@@ -60,18 +87,19 @@ export class Runner {
    */
   async call(call, request, { files, onProgress } = {}) {
     await this.#started;
-    const { reply, outputs, memory } = await this.#exchange({ call, json: JSON.stringify(request), files }, onProgress);
+    const message = { call, json: JSON.stringify(request), files: files && (await forWorker(files)) };
+    const { reply, outputs, memory } = await this.#exchange(message, onProgress);
     this.#memory = memory;
     const { value, invalid } = JSON.parse(reply);
     if (invalid) throw new TypeError(invalid);
-    return { value, outputs };
+    return { value, outputs: outputs.map(asFile) };
   }
 
   /** A Go call sees no messages, so ending the worker is the only way to cancel it. */
-  stop() {
+  stop(account = "the worker was stopped") {
     this.#stopped = true;
-    this.#worker?.terminate();
-    this.#fail(new Crash("the worker was stopped"));
+    this.#thread?.stop();
+    this.#fail(new Crash(account));
   }
 
   /**
@@ -82,20 +110,13 @@ export class Runner {
   #exchange(request, onProgress) {
     return new Promise((resolve, reject) => {
       this.#fail = reject;
-      const worker = this.#worker;
-      if (!worker || this.#stopped) return this.stop();
-      /** @param {string} account */
-      const crash = (account) => {
-        reject(new Crash(account));
-        this.stop();
+      if (!this.#thread || this.#stopped) return this.stop();
+      this.#onAnswer = (answer) => {
+        if ("progress" in answer) onProgress?.(answer.progress);
+        else if ("crash" in answer) this.stop(answer.crash);
+        else resolve(answer);
       };
-      worker.onerror = (event) => crash(event.message ?? "the browser refused to start a worker");
-      worker.onmessage = (/** @type {MessageEvent<Answer>} */ { data }) => {
-        if ("progress" in data) onProgress?.(data.progress);
-        else if ("crash" in data) crash(data.crash);
-        else resolve(data);
-      };
-      worker.postMessage(request);
+      this.#thread.ask(request);
     });
   }
 }

@@ -1,13 +1,12 @@
 // Runs the Go program and answers one request at a time. The build puts Go's wasm_exec.js in front.
 
-import { FileStore } from "./file-store.js";
+import { answer, FileStore, onRequest } from "#platform";
+import { instantiate } from "./instance.js";
 
-/** @import { Answer, Call, Request } from "./protocol.js" */
-
-const WASM_PAGE_BYTES = 64 << 10;
+/** @import { Answer, Call, Reply, Request } from "./protocol.js" */
 
 let store = new FileStore([]);
-/** @type {File[]} */
+/** @type {Reply["outputs"]} */
 let outputs = [];
 /** @type {string | undefined} */
 let reply;
@@ -15,12 +14,6 @@ let reply;
 let memory;
 /** What Go has printed, which is the only account of a fatal error. */
 let printed = "";
-
-/** @param {Answer} answer */
-const send = (answer) => postMessage(answer);
-
-/** @type {Record<string, string>} */
-const MEDIA_TYPES = { glb: "model/gltf-binary", gltf: "model/gltf+json", png: "image/png", jpg: "image/jpeg" };
 
 /** wasm/values.go is the other side of this object. */
 const host = {
@@ -33,38 +26,21 @@ const host = {
   /** @type {FileStore["read"]} */
   read: (file, offset, length) => store.read(file, offset, length),
   /** @param {number} done */
-  progress: (done) => send({ progress: done }),
+  progress: (done) => answer({ progress: done }),
   /** @type {(name: string, address: number, length: number) => void} */
-  deliver(name, address, length) {
-    const type = MEDIA_TYPES[name.slice(name.lastIndexOf(".") + 1)];
-    outputs.push(new File([new Uint8Array(memory.buffer, address, length)], name, { type }));
-  },
+  deliver: (name, address, length) => void outputs.push({ name, data: new Blob([new Uint8Array(memory.buffer, address, length)]) }),
 };
 
-/**
- * Go would grow its memory 4 MB at a time, and each step is slow. What it does not touch costs only addresses.
- * @param {number} bytes
- */
-function reserve(bytes) {
-  try {
-    memory.grow((bytes - memory.buffer.byteLength) / WASM_PAGE_BYTES);
-  } catch {
-    // A device with less can still convert smaller models.
-  }
-}
-
-/** @param {{ module: WebAssembly.Module, memoryBytes: number }} request */
-async function start({ module, memoryBytes }) {
+/** @param {WebAssembly.Module} module */
+async function start(module) {
   Object.assign(globalThis, { meshferryHost: host });
   fs.writeSync = (_, bytes) => {
     printed += new TextDecoder().decode(bytes);
     return bytes.length;
   };
-  const go = new Go();
-  const instance = await WebAssembly.instantiate(module, go.importObject);
-  memory = /** @type {WebAssembly.Memory} */ (instance.exports.mem);
-  reserve(memoryBytes);
-  void go.run(instance);
+  const ready = await instantiate(module);
+  memory = ready.memory;
+  void ready.go.run(ready.instance);
 }
 
 /**
@@ -73,7 +49,7 @@ async function start({ module, memoryBytes }) {
  */
 async function handle(request) {
   if ("module" in request) {
-    await start(request);
+    await start(request.module);
     return { reply: "{}", outputs, memory: 0 };
   }
   if (request.files) store = new FileStore(request.files);
@@ -84,8 +60,8 @@ async function handle(request) {
   return { reply, outputs, memory: memory.buffer.byteLength };
 }
 
-addEventListener("message", async (event) => {
-  send(await handle(event.data).catch((error) => ({ crash: printed || String(error) })));
+onRequest(async (request) => {
+  answer(await handle(request).catch((error) => ({ crash: printed || String(error) })));
   outputs = [];
   reply = undefined;
 });

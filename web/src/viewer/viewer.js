@@ -48,6 +48,8 @@ export class Viewer {
   async show(glb, { keep, aid, signal }) {
     const { element } = this;
     if (!element[$renderer].canRender) throw new Problem(say`WebGL is off in this browser`);
+    // The element would remember for good that this script could not be fetched.
+    if (this.#failures > 0) ModelViewerElement.meshoptDecoderLocation = `${decoders}meshopt.js?${this.#failures}`;
     const { theta, phi } = element.getCameraOrbit();
     const url = URL.createObjectURL(glb);
     signal.addEventListener("abort", () => URL.revokeObjectURL(url));
@@ -56,8 +58,7 @@ export class Viewer {
       signal.addEventListener("abort", () => reject(signal.reason));
       element.addEventListener("load", (event) => /** @type {CustomEvent} */ (event).detail.url === url && resolve(url), { signal });
       const fail = () => {
-        // The element would remember for good that this script could not be fetched.
-        ModelViewerElement.meshoptDecoderLocation = `${decoders}meshopt.js?${++this.#failures}`;
+        this.#failures++;
         reject(new Problem(say`the viewer cannot display this model`));
       };
       element.addEventListener("error", fail, { signal });

@@ -1,3 +1,5 @@
+//go:build !js
+
 package main
 
 import (
@@ -13,9 +15,14 @@ const exitSignalled = 128
 // writing is held while a model's drafts exist.
 var writing sync.Mutex
 
-// handleSignals lets an interruption wait for the model that is being written, and has the batch go on when
+func holdSignals() (release func()) {
+	writing.Lock()
+	return writing.Unlock
+}
+
+// startProcess lets an interruption wait for the model that is being written, and has the batch go on when
 // nobody reads its messages any more.
-func handleSignals() {
+func startProcess() (args []string) {
 	signal.Ignore(syscall.SIGPIPE)
 	signals := make(chan os.Signal, 1)
 	for _, ending := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
@@ -28,4 +35,5 @@ func handleSignals() {
 		writing.Lock()
 		os.Exit(exitSignalled + int(number))
 	}()
+	return os.Args[1:]
 }
