@@ -13,7 +13,13 @@ import { makeFiles, useBrowser } from "./support/site.js";
 
 const open = useBrowser();
 
-const testdata = Object.fromEntries(filesIn(TESTDATA).map((path) => [path, fixture(path)]));
+// Only RenderDoc reads a .rdc.
+const isReadable = (path) => extname(path) !== ".rdc";
+const testdata = Object.fromEntries(
+  filesIn(TESTDATA)
+    .filter(isReadable)
+    .map((path) => [path, fixture(path)]),
+);
 
 async function convertInPage(t, options) {
   const page = await open(t, { at: "blank" });
@@ -53,7 +59,11 @@ for (const [options, flags] of CASES) {
     }
 
     const out = folderWith(t);
-    const outcomes = new Map(convertByCommand(...flags, "-o", `${out}/`).map((outcome) => [outcome.report.sources[0]?.path, outcome]));
+    const outcomes = new Map(
+      convertByCommand(...flags, "-o", `${out}/`)
+        .filter(({ error }) => !/\.rdc: /.test(error?.message))
+        .map((outcome) => [outcome.report.sources[0]?.path, outcome]),
+    );
     for (const { name, outputs, report, error } of results) {
       const source = report.sources[0].path;
       // In a folder, the command passes over files that are in the output format already.

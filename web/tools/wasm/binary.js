@@ -1,6 +1,8 @@
 // As much of WebAssembly's binary format as the passes in this folder need.
 
 export const OP = {
+  unreachable: 0x00,
+  nop: 0x01,
   block: 0x02,
   loop: 0x03,
   if: 0x04,
@@ -8,17 +10,40 @@ export const OP = {
   br: 0x0c,
   brIf: 0x0d,
   brTable: 0x0e,
+  return: 0x0f,
+  call: 0x10,
   callIndirect: 0x11,
+  select: 0x1b,
   localGet: 0x20,
   localSet: 0x21,
+  localTee: 0x22,
+  globalGet: 0x23,
+  globalSet: 0x24,
+  firstLoad: 0x28,
+  firstStore: 0x36,
+  i64Store: 0x37,
+  lastStore: 0x3e,
   i32Const: 0x41,
+  i64Const: 0x42,
+  f64Const: 0x44,
+  i32Eqz: 0x45,
+  i32Eq: 0x46,
+  i64Eqz: 0x50,
+  i64Eq: 0x51,
+  f32Eq: 0x5b,
+  f64Eq: 0x61,
+  i32Add: 0x6a,
   i32Sub: 0x6b,
+  i64Add: 0x7c,
+  i32Wrap: 0xa7,
+  i64ExtendU: 0xad,
+  lastPlain: 0xc4,
 };
 export const NO_RESULT = 0x40;
-export const SECTION = { custom: 0, code: 10, data: 11 };
+export const SECTION = { custom: 0, import: 2, code: 10, data: 11 };
 export const HEADER_LENGTH = 8;
 
-/** @typedef {{ op: number, numbers: number[], bytes: Buffer }} Instruction */
+/** @typedef {{ op: number, numbers: number[], bytes: number[], callee?: string }} Instruction */
 
 export class Cursor {
   at = 0;
@@ -59,7 +84,9 @@ export class Cursor {
     const op = this.bytes[this.at++];
     const numbers = [];
     for (let count = this.#operands(op); count > 0; count--) numbers.push(this.number());
-    return { op, numbers, bytes: this.bytes.subarray(start, this.at) };
+    const bytes = [];
+    for (let at = start; at < this.at; at++) bytes.push(this.bytes[at]);
+    return { op, numbers, bytes };
   }
 
   /**
@@ -70,13 +97,13 @@ export class Cursor {
     if (op === OP.brTable) return this.number() + 1;
     if (op === 0xfc) return { 10: 2, 11: 1 }[this.number()] ?? 0; // memory.copy, memory.fill, saturating conversions
     if (op === 0x43 || op === 0x44) this.at += op === 0x43 ? 4 : 8; // a float
-    if (op === OP.callIndirect || (op >= 0x28 && op <= 0x3e)) return 2; // loads and stores
-    if (op > 0xc4) throw new Error(`the instruction ${op} is not known`);
+    if (op === OP.callIndirect || (op >= OP.firstLoad && op <= OP.lastStore)) return 2; // loads and stores
+    if (op > OP.lastPlain) throw new Error(`the instruction ${op} is not known`);
     return Number(
       (op >= 0x02 && op <= 0x04) ||
         op === OP.br ||
         op === OP.brIf ||
-        op === 0x10 ||
+        op === OP.call ||
         (op >= 0x20 && op <= 0x24) ||
         (op >= 0x3f && op <= 0x42),
     );
@@ -101,4 +128,40 @@ export function sectionsOf(module) {
   for (const cursor = new Cursor(module.subarray(HEADER_LENGTH)); !cursor.done;)
     sections.push({ id: cursor.number(), bytes: cursor.block() });
   return sections;
+}
+
+/**
+ * @param {number} op
+ * @param {number[]} numbers none of which is negative
+ * @returns {Instruction}
+ */
+export function instruction(op, ...numbers) {
+  const isSigned = op === OP.i32Const || op === OP.i64Const;
+  return { op, numbers, bytes: [op, ...numbers.flatMap((number) => encoded(number, isSigned))] };
+}
+
+/** @type {(op: number, offset: number, alignment?: number) => Instruction} a load or a store */
+export const accessing = (op, offset, alignment = 0) => instruction(op, alignment, offset);
+
+/**
+ * Whether an integer constant is one that a 32-bit address can be: not negative, and small enough.
+ * @param {Instruction} constant
+ */
+export const isConstant = ({ numbers, bytes }) => (bytes[bytes.length - 1] & 0x40) === 0 && numbers[0] < 2 ** 31;
+
+/** @param {Buffer} body a function */
+export function readFunction(body) {
+  const cursor = new Cursor(body);
+  for (let locals = cursor.number(); locals > 0; locals--, cursor.at++) cursor.number();
+  const locals = body.subarray(0, cursor.at);
+  const code = [];
+  while (!cursor.done) code.push(cursor.instruction());
+  return { locals, code };
+}
+
+/** @param {Instruction[]} code */
+export function bytesOf(code) {
+  const bytes = [];
+  for (const step of code) for (const byte of step.bytes) bytes.push(byte);
+  return bytes;
 }

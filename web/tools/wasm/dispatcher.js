@@ -4,7 +4,7 @@
 //
 // and each jump to `i32.const pc; local.set PC; br loop`. See cmd/internal/obj/wasm/wasmobj.go.
 
-import { Cursor, OP } from "./binary.js";
+import { OP } from "./binary.js";
 
 /** @import { Instruction } from "./binary.js" */
 
@@ -18,52 +18,47 @@ export const PC = 0;
 
 /**
  * @typedef {object} Dispatcher
- * @property {Buffer} before the function up to the loop
+ * @property {Instruction[]} before the function up to the loop
  * @property {number[]} table the part of each PC
  * @property {Step[][]} parts
- * @property {Buffer} after the function past the loop
+ * @property {Instruction[]} after the function past the loop
  */
 
 /**
  * Takes a function apart, unless it has another shape, as those without jumps and those written by hand do.
- * @param {Buffer} body
+ * @param {Instruction[]} code
  * @returns {Dispatcher | undefined}
  */
-export function readDispatcher(body) {
-  const cursor = new Cursor(body);
-  for (let locals = cursor.number(); locals > 0; locals--, cursor.at++) cursor.number();
-  let start;
-  let next;
-  do {
-    start = cursor.at;
-    next = cursor.instruction();
-  } while (next.op !== OP.loop && next.op !== OP.end);
-  if (next.op !== OP.loop) return undefined;
-
-  let count = 0;
-  while ((next = cursor.instruction()).op === OP.block) count++;
-  if (next.op !== OP.localGet || next.numbers[0] !== PC) return undefined;
-  const { op, numbers: table } = cursor.instruction();
-  if (op !== OP.brTable) return undefined;
-  cursor.expect(OP.end);
-  const parts = Array.from({ length: count }, (_, part) => readPart(cursor, table, count - 1 - part));
-  return { before: body.subarray(0, start), table, parts, after: body.subarray(cursor.at) };
+export function readDispatcher(code) {
+  const start = code.findIndex(({ op }) => op === OP.loop || op === OP.end);
+  if (code[start].op !== OP.loop) return undefined;
+  const count = code.slice(start + 1).findIndex(({ op }) => op !== OP.block);
+  const [get, { op, numbers: table }] = code.slice(start + 1 + count);
+  if (get.op !== OP.localGet || get.numbers[0] !== PC || op !== OP.brTable) return undefined;
+  const rest = code.slice(start + count + 4).reverse();
+  const parts = Array.from({ length: count }, (_, part) => readPart(rest, table, count - 1 - part));
+  // A jump to a part that only leaves, as those of failed checks do, can leave by itself.
+  for (const step of parts.flat()) {
+    const first = parts[step.target ?? -1]?.[0];
+    if (first?.op === OP.br && first.leaves !== undefined) Object.assign(step, { leaves: first.leaves, target: undefined });
+  }
+  return { before: code.slice(0, start), table, parts, after: rest.reverse() };
 }
 
 /**
- * @param {Cursor} cursor
+ * @param {Instruction[]} rest the code that is left, backwards
  * @param {number[]} table
  * @param {number} blocksAround between the part and the loop
  */
-function readPart(cursor, table, blocksAround) {
+function readPart(rest, table, blocksAround) {
   /** @type {Step[]} */
   const steps = [];
   for (let depth = 0; ;) {
-    const instruction = cursor.instruction();
+    const instruction = /** @type {Instruction} */ (rest.pop());
     const { op, numbers } = instruction;
     if (op === OP.end && depth-- === 0) return steps;
     /** @type {Step} */
-    const step = { ...instruction, depth };
+    const step = { op, numbers, bytes: instruction.bytes, callee: instruction.callee, depth };
     if (op >= OP.block && op <= OP.if) depth++;
     if (op >= OP.br && op <= OP.brTable && Math.max(...numbers) >= depth) {
       const outward = numbers[0] - depth - blocksAround;

@@ -3,9 +3,10 @@
 // loops. A loop that can be entered in the middle gets a small table of its own, by the same PC. That is sound
 // because the PC is never past the part that runs: it is cleared on the way back to such a loop's start.
 
-import { encoded, NO_RESULT, OP } from "./binary.js";
+import { bytesOf, encoded, NO_RESULT, OP } from "./binary.js";
 import { PC, readDispatcher } from "./dispatcher.js";
 
+/** @import { Instruction } from "./binary.js" */
 /** @import { Dispatcher, Step } from "./dispatcher.js" */
 
 const CLEAR_PC = [OP.i32Const, 0, OP.localSet, PC];
@@ -37,10 +38,13 @@ class Region {
   }
 }
 
-/** @param {Buffer} body a function */
-export function withDirectJumps(body) {
-  const dispatcher = readDispatcher(body);
-  return dispatcher ? new Rewriter(dispatcher).write() : body;
+/**
+ * @param {Instruction[]} code a function, as calls.js leaves it
+ * @returns {number[]} its bytes
+ */
+export function withDirectJumps(code) {
+  const dispatcher = readDispatcher(code);
+  return dispatcher ? new Rewriter(dispatcher).write() : bytesOf(code);
 }
 
 class Rewriter {
@@ -56,6 +60,7 @@ class Rewriter {
   #labels = [];
   /** @type {number[]} */
   #code = [];
+  #isReachable = true;
 
   /** @param {Dispatcher} dispatcher */
   constructor(dispatcher) {
@@ -86,9 +91,11 @@ class Rewriter {
 
   #route() {
     const { parts, table } = this.dispatcher;
-    // A goroutine resumes at the start, after a call, or, on recovering, at one. A call ends its part with a br_if.
-    const calls = (/** @type {number} */ part) => parts[part].at(-1)?.op === OP.brIf;
-    for (const [pc, part] of table.entries()) if (part > 0 && (calls(part) || calls(part - 1))) this.#enter(part, pc, -1);
+    // A goroutine resumes at the start, after a call, or, on recovering, at the call that runs what was deferred.
+    const calleeOf = (/** @type {number} */ part) => parts[part].at(-1)?.callee;
+    for (const [pc, part] of table.entries()) {
+      if (part > 0 && (calleeOf(part) === "runtime.deferreturn" || calleeOf(part - 1) !== undefined)) this.#enter(part, pc, -1);
+    }
     for (const [from, steps] of parts.entries()) {
       for (const step of steps) {
         if (step.target === undefined || step.pc === undefined || step.target <= from) continue;
@@ -119,7 +126,7 @@ class Rewriter {
 
   write() {
     this.#region(this.whole);
-    return Buffer.concat([this.dispatcher.before, Buffer.from(this.#code), this.dispatcher.after]);
+    return bytesOf(this.dispatcher.before).concat(this.#code, bytesOf(this.dispatcher.after));
   }
 
   /** @param {Region} region */
@@ -130,7 +137,7 @@ class Rewriter {
     for (const region of inner) {
       if (region.isTarget) this.#close();
       if (region.inner.length === 0) {
-        this.#part(this.dispatcher.parts[region.first]);
+        if (this.#isReachable) this.#part(this.dispatcher.parts[region.first]);
       } else {
         this.#open(region, true);
         this.#region(region);
@@ -151,6 +158,7 @@ class Rewriter {
   #close() {
     this.#code.push(OP.end);
     this.#labels.pop();
+    this.#isReachable = true;
   }
 
   /**
@@ -184,7 +192,10 @@ class Rewriter {
     for (let at = 0; at < steps.length; at++) {
       const step = steps[at];
       const jump = steps[at + 1];
-      if (step.op === OP.if && jump.target !== undefined && steps[at + 2].op === OP.end && this.#preparation(jump).length === 0) {
+      if (step.op === OP.if && jump.op === OP.br && jump.leaves !== undefined && steps[at + 2].op === OP.end) {
+        this.#code.push(OP.brIf, ...encoded(step.depth + this.#labels.length + jump.leaves));
+        at += 2;
+      } else if (step.op === OP.if && jump.target !== undefined && steps[at + 2].op === OP.end && this.#preparation(jump).length === 0) {
         this.#code.push(OP.brIf, ...encoded(step.depth + this.#jumpDistance(jump)));
         at += 2;
       } else if (step.target !== undefined) {
@@ -197,6 +208,7 @@ class Rewriter {
         if (step.op === OP.callIndirect) this.#code.push(...CLEAR_PC);
       }
     }
+    if (steps.length > 0) this.#isReachable = ![OP.br, OP.return].includes(steps[steps.length - 1].op);
   }
 
   /** @param {Step} jump */

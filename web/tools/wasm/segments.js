@@ -4,11 +4,10 @@
 import { Cursor, encoded, OP, withLength } from "./binary.js";
 
 /**
- * Returns a data section that gives the same memory from a single segment.
+ * Returns the memory that a data section gives, from address 0, and the first address that it sets.
  * @param {Buffer} section
- * @param {(memory: Buffer) => void} edit may change that memory
  */
-export function joinSegments(section, edit) {
+export function memoryOf(section) {
   const cursor = new Cursor(section);
   const segments = Array.from({ length: cursor.number() }, () => {
     cursor.expect(0, OP.i32Const);
@@ -19,6 +18,9 @@ export function joinSegments(section, edit) {
   const start = segments.reduce((least, { address }) => Math.min(least, address), Infinity);
   const memory = Buffer.alloc(segments.reduce((most, { address, bytes }) => Math.max(most, address + bytes.length), 0));
   for (const { address, bytes } of segments) memory.set(bytes, address);
-  edit(memory);
-  return Buffer.concat([Buffer.of(1, 0, OP.i32Const, ...encoded(start, true), OP.end), withLength(memory.subarray(start))]);
+  return { memory, start };
 }
+
+/** @param {{ memory: Buffer, start: number }} data */
+export const asOneSegment = ({ memory, start }) =>
+  Buffer.concat([Buffer.of(1, 0, OP.i32Const, ...encoded(start, true), OP.end), withLength(memory.subarray(start))]);

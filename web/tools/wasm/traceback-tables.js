@@ -50,11 +50,8 @@ class Tables {
   }
 }
 
-/**
- * Overwrites those tables with zeros, which compress to nothing. Nothing moves.
- * @param {Buffer} memory the module's initial memory, from address 0
- */
-export function blankTracebackTables(memory) {
+/** @param {Buffer} memory the module's initial memory, from address 0 */
+function findTables(memory) {
   /** @param {number} at */
   const word = (at) => Number(memory.readBigUInt64LE(at));
   const header = memory.indexOf(HEADER_MAGIC);
@@ -63,14 +60,35 @@ export function blankTracebackTables(memory) {
   );
   const module = memory.indexOf(Buffer.from(BigUint64Array.of(BigInt(header), BigInt(names)).buffer));
   if (header < 0 || module < 0) throw new Error("Go's tables were not found");
+  const functions = Array.from(
+    { length: word(header + HEADER.functions) },
+    (_, i) => functionTable + memory.readUInt32LE(functionTable + i * 8 + 4),
+  );
+  return { word, module, names, units, pcTables, functionTable, functions };
+}
 
+/**
+ * The names of the functions, in the order of their code.
+ * @param {Buffer} memory
+ */
+export function functionNames(memory) {
+  const { names, functions } = findTables(memory);
+  const starts = functions.map((func) => names + memory.readUInt32LE(func + FUNC.name));
+  return starts.map((start) => memory.toString("utf8", start, memory.indexOf(0, start)));
+}
+
+/**
+ * Overwrites those tables with zeros, which compress to nothing. Nothing moves.
+ * @param {Buffer} memory
+ */
+export function blankTracebackTables(memory) {
+  const { word, module, names, units, pcTables, functionTable, functions } = findTables(memory);
   const pcdata = new Tables(memory, pcTables, functionTable, NO_PCDATA);
   const funcdata = new Tables(memory, word(module + MODULE.funcdata), word(module + MODULE.end), NO_FUNCDATA);
   const oldNames = memory.toString("latin1", names, units);
   const newNames = NAMES_KEPT.join("\0");
   memory.fill(0, names, pcTables).write(newNames, names);
-  for (let i = 0; i < word(header + HEADER.functions); i++) {
-    const func = functionTable + memory.readUInt32LE(functionTable + i * 8 + 4);
+  for (const func of functions) {
     const name = memory.readUInt32LE(func + FUNC.name);
     const kept = NAMES_KEPT.filter((start) => oldNames.startsWith(start, name)).pop() ?? "";
     memory.writeUInt32LE(newNames.indexOf(kept), func + FUNC.name);

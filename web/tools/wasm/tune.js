@@ -1,7 +1,9 @@
-import { Cursor, encoded, HEADER_LENGTH, SECTION, sectionsOf, withLength } from "./binary.js";
+import { Cursor, encoded, HEADER_LENGTH, readFunction, SECTION, sectionsOf, withLength } from "./binary.js";
+import { CHECK_MESSAGE, NIL_MESSAGE, withPlainCalls } from "./calls.js";
 import { withDirectJumps } from "./jumps.js";
-import { joinSegments } from "./segments.js";
-import { blankTracebackTables } from "./traceback-tables.js";
+import { tightened } from "./peephole.js";
+import { asOneSegment, memoryOf } from "./segments.js";
+import { blankTracebackTables, functionNames } from "./traceback-tables.js";
 
 /**
  * Makes a module from Go smaller and faster, without changing what it does. The passes rest on how one release
@@ -10,22 +12,22 @@ import { blankTracebackTables } from "./traceback-tables.js";
  * @param {{ tracebacks?: boolean }} [keep]
  */
 export function tune(module, keep = {}) {
-  const parts = [module.subarray(0, HEADER_LENGTH)];
-  for (const { id, bytes } of sectionsOf(module)) {
-    let section = bytes;
-    if (id === SECTION.code) section = mapFunctions(section, withDirectJumps);
-    if (id === SECTION.data) section = joinSegments(section, keep.tracebacks ? () => {} : blankTracebackTables);
-    parts.push(Buffer.of(id), withLength(section));
-  }
-  return Buffer.concat(parts);
-}
+  const sections = sectionsOf(module);
+  const section = (/** @type {number} */ wanted) => sections[sections.findIndex(({ id }) => id === wanted)];
+  const data = memoryOf(section(SECTION.data).bytes);
+  const imports = new Cursor(section(SECTION.import).bytes).number();
+  const names = [...Array(imports).fill(""), ...functionNames(data.memory)];
 
-/**
- * @param {Buffer} section
- * @param {(body: Buffer) => Buffer} change
- */
-function mapFunctions(section, change) {
-  const cursor = new Cursor(section);
-  const bodies = Array.from({ length: cursor.number() }, () => withLength(change(cursor.block())));
-  return Buffer.concat([Buffer.from(encoded(bodies.length)), ...bodies]);
+  const cursor = new Cursor(section(SECTION.code).bytes);
+  const bodies = Array.from({ length: cursor.number() }, () => {
+    const { locals, code } = readFunction(cursor.block());
+    return withLength(Buffer.concat([locals, Buffer.from(withDirectJumps(withPlainCalls(tightened(code), names)))]));
+  });
+  if (imports + bodies.length !== names.length) throw new Error("Go's tables do not list the module's functions");
+  section(SECTION.code).bytes = Buffer.concat([Buffer.from(encoded(bodies.length)), ...bodies]);
+
+  data.memory.write(CHECK_MESSAGE, data.memory.indexOf(NIL_MESSAGE));
+  if (!keep.tracebacks) blankTracebackTables(data.memory);
+  section(SECTION.data).bytes = asOneSegment(data);
+  return Buffer.concat([module.subarray(0, HEADER_LENGTH), ...sections.flatMap(({ id, bytes }) => [Buffer.of(id), withLength(bytes)])]);
 }

@@ -53,6 +53,7 @@ func TestStrippingLeavesWhatTheFormatHolds(t *testing.T) {
 	testkit.Equal(t, len(s.Clips), "1")
 	testkit.Equal(t, len(s.Primitives()), "1")
 	testkit.Equal(t, s.Geometries()[0].Sets(scene.Normal), "0")
+	testkit.Equal(t, s.Geometries()[0].Sets(scene.TexCoord), "1")
 	testkit.Equal(t, m.Extensions, "map[KHR_materials_ior:map[ior:2]]")
 	testkit.Equal(t, m.DoubleSided, "false")
 }

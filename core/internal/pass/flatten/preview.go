@@ -30,12 +30,21 @@ func Strip(s *scene.Scene, capacity Capacity) {
 		p.Mappings = nil
 	}
 	s.Variants = nil
-	needs := map[scene.Semantic]Features{scene.Normal: Normals, scene.Tangent: Tangents, scene.TexCoord: UVs, scene.Color: Colors}
-	for _, g := range s.Geometries() {
-		g.Streams = slices.DeleteFunc(g.Streams, func(stream scene.Stream) bool { return lacks(needs[stream.Semantic]) })
-	}
+	needs := map[scene.Semantic]Features{scene.Normal: Normals, scene.Tangent: Tangents, scene.TexCoord: UVs, scene.Color: Colors, scene.Custom: Attributes}
+	lastShown := map[scene.Semantic]int{}
 	for _, m := range s.Materials() {
 		capacity.strip(m)
+		for _, texture := range m.AllTextures() {
+			lastShown[scene.TexCoord] = max(lastShown[scene.TexCoord], texture.UVSet)
+		}
+	}
+	needsMore := map[scene.Semantic]Features{scene.TexCoord: UVSets, scene.Color: ColorSets}
+	for _, g := range s.Geometries() {
+		sets := map[scene.Semantic]int{}
+		g.Streams = slices.DeleteFunc(g.Streams, func(stream scene.Stream) bool {
+			sets[stream.Semantic]++
+			return lacks(needs[stream.Semantic]) || sets[stream.Semantic]-1 > lastShown[stream.Semantic] && lacks(needsMore[stream.Semantic])
+		})
 	}
 }
 
