@@ -1,7 +1,9 @@
 package scene
 
 import (
+	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
 )
@@ -9,15 +11,15 @@ import (
 // Descendants lists the roots and all below them, depth first, parents before children.
 // It does not recurse, because a deep hierarchy would overflow the stack in WebAssembly.
 func Descendants(roots []*Node) []*Node {
-	var nodes []*Node
-	pending := slices.Clone(roots)
-	slices.Reverse(pending)
-	for len(pending) > 0 {
-		node := pending[len(pending)-1]
+	nodes := make([]*Node, 0, len(roots))
+	for pending := [][]*Node{roots}; len(pending) > 0; {
+		siblings := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		nodes = append(nodes, node)
-		for _, child := range slices.Backward(node.Children) {
-			pending = append(pending, child)
+		for i, node := range siblings {
+			if nodes = append(nodes, node); len(node.Children) > 0 {
+				pending = append(pending, siblings[i+1:], node.Children)
+				break
+			}
 		}
 	}
 	return nodes
@@ -25,6 +27,9 @@ func Descendants(roots []*Node) []*Node {
 
 // Nodes lists every node once, those of alternate scenes last.
 func (s *Scene) Nodes() []*Node {
+	if len(s.Alternates) == 0 {
+		return Descendants(s.Roots)
+	}
 	roots := slices.Clone(s.Roots)
 	for _, alternate := range s.Alternates {
 		roots = append(roots, alternate.Roots...)
@@ -72,8 +77,9 @@ func (s *Scene) Joints() map[*Node]bool {
 
 // Primitives lists the primitives of every mesh.
 func (s *Scene) Primitives() []*Primitive {
-	var primitives []*Primitive
-	for _, mesh := range s.Meshes() {
+	meshes := s.Meshes()
+	primitives := make([]*Primitive, 0, len(meshes))
+	for _, mesh := range meshes {
 		primitives = append(primitives, mesh.Primitives...)
 	}
 	return primitives
@@ -89,7 +95,7 @@ func (s *Scene) Materials() []*Material { return MaterialsOf(s.Meshes()) }
 
 // MaterialsOf is Scene.Materials for some meshes.
 func MaterialsOf(meshes []*Mesh) []*Material {
-	var materials []*Material
+	materials := make([]*Material, 0, len(meshes))
 	for _, mesh := range meshes {
 		for _, primitive := range mesh.Primitives {
 			materials = primitive.appendMaterials(materials)
@@ -114,11 +120,25 @@ func distinct[T any](items []*T) []*T {
 // collect returns the distinct non-nil parts of the owners, in order.
 func collect[Owner, Part any](owners []Owner, partOf func(Owner) *Part) []*Part {
 	var parts []*Part
-	seen := make(map[*Part]bool, min(len(owners), 1<<13)) // Growing it costs more than filling it.
-	for _, owner := range owners {
-		if part := partOf(owner); part != nil && !seen[part] {
-			seen[part] = true
+	// A conversion collects dozens of times, and with thousands of objects a map made that a tenth of its time.
+	// The table has 1 + each part's place. Go never moves what is on the heap, so an address serves as a hash.
+	shift := bits.LeadingZeros64(uint64(2*len(owners)) | 1)
+	table := make([]int32, 1<<(64-shift))
+	for i, owner := range owners {
+		part := partOf(owner)
+		if part == nil {
+			continue
+		}
+		at := uint64(uintptr(unsafe.Pointer(part))) * 0x9e3779b97f4a7c15 >> shift
+		for table[at] != 0 && parts[table[at]-1] != part {
+			at = (at + 1) & uint64(len(table)-1)
+		}
+		if parts == nil {
+			parts = make([]*Part, 0, len(owners)-i)
+		}
+		if table[at] == 0 {
 			parts = append(parts, part)
+			table[at] = int32(len(parts))
 		}
 	}
 	return parts

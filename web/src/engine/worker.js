@@ -5,6 +5,10 @@ import { instantiate } from "./instance.js";
 
 /** @import { Answer, Call, Reply, Request } from "./protocol.js" */
 
+// Each report wakes the page, which on a small machine takes the time from the conversion.
+const PROGRESS_MILLISECONDS = 50;
+
+let nextProgress = 0;
 let store = new FileStore([]);
 /** @type {Reply["outputs"]} */
 let outputs = [];
@@ -26,7 +30,11 @@ const host = {
   /** @type {FileStore["read"]} */
   read: (file, offset, length) => store.read(file, offset, length),
   /** @param {number} done */
-  progress: (done) => answer({ progress: done }),
+  progress(done) {
+    if (performance.now() < nextProgress) return;
+    answer({ progress: done });
+    nextProgress = performance.now() + PROGRESS_MILLISECONDS;
+  },
   /** @type {(name: string, address: number, length: number) => void} */
   deliver: (name, address, length) => void outputs.push({ name, data: new Blob([new Uint8Array(memory.buffer, address, length)]) }),
 };

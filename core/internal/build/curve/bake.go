@@ -108,6 +108,9 @@ func (b *Baker) refine(curves []*Curve, straight bool) {
 		tolerance = max(b.signal.Tolerance, looseShare*b.extent())
 	}
 	frame := int64(1.01 * float64(Second) / b.Rate)
+	if straight && b.signal.IsRotation && areAllBaked(curves, frame) && turnsSlowly(b.values) {
+		return
+	}
 
 	// The refined samples are built after the planned ones, and then take their place.
 	b.times, b.values = append(b.times, b.times[0]), append(b.values, b.value(0)...)
@@ -122,6 +125,20 @@ func (b *Baker) refine(curves []*Curve, straight bool) {
 		}
 	}
 	b.times, b.values = slices.Delete(b.times, 0, planned), slices.Delete(b.values, 0, planned*width)
+}
+
+// areAllBaked is areBaked for all times at once, as in most exported clips.
+func areAllBaked(curves []*Curve, frame int64) bool {
+	return !slices.ContainsFunc(curves, func(c *Curve) bool { return c.longestGap > frame || c.Before.moves() || c.After.moves() })
+}
+
+func turnsSlowly(rotations []float64) bool {
+	for ; len(rotations) >= 8; rotations = rotations[4:] {
+		if both := (*[8]float64)(rotations); !(angle(both[:4], both[4:]) < bakedTurn) {
+			return false
+		}
+	}
+	return true
 }
 
 // areBaked tells whether at a time each curve has keys on both sides within a frame, or hardly turns.

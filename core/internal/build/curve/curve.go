@@ -27,8 +27,9 @@ type Curve struct {
 	segments []segment // from each key to the next; nil when all are linear
 	// spread is how far the curve gets from its first value. It is infinite where keys do not bound that.
 	spread      float64
-	hasTwinKeys bool // at one time, which make a jump
-	cursor      int  // the key last used
+	longestGap  int64 // between two keys
+	hasTwinKeys bool  // at one time, which make a jump
+	cursor      int   // the key last used
 }
 
 type segment struct {
@@ -65,18 +66,31 @@ func isSound(time, earliest int64, value float32) bool {
 
 // measure finds the spread and any twin keys, and tells whether all keys are sound.
 func (c *Curve) measure() bool {
-	earliest, spread, twins := -MaxTime, 0.0, false
+	if len(c.times) == 0 {
+		return true
+	}
+	values, before := c.values[:len(c.times)], c.times[0]
+	low, high, longest, twins := values[0], values[0], int64(0), -1 // The first key is its own twin.
 	for i, time := range c.times {
-		if !isSound(time, earliest, c.values[i]) {
+		if time <= before {
+			if twins++; time < before {
+				return false
+			}
+		} else if time-before > longest {
+			longest = time - before
+		}
+		before = time
+		if value := values[i]; value < low {
+			low = value
+		} else if value > high {
+			high = value
+		} else if math.IsNaN(float64(value)) {
 			return false
 		}
-		if distance := math.Abs(float64(c.values[i]) - float64(c.values[0])); distance > spread {
-			spread = distance
-		}
-		twins, earliest = twins || time == earliest, time
 	}
-	c.spread, c.hasTwinKeys = spread, twins
-	return true
+	first := float64(values[0])
+	c.spread, c.longestGap, c.hasTwinKeys = max(float64(high)-first, first-float64(low)), longest, twins > 0
+	return c.times[0] >= -MaxTime && before <= MaxTime && vmath.Finite(c.spread)
 }
 
 func (c *Curve) dropUnsound(styles []*Style) {

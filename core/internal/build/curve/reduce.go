@@ -18,7 +18,11 @@ func (b *Baker) reduce() Keys {
 	}
 	stepped := b.keepSteps()
 	if !stepped {
-		b.keepCorners()
+		if b.signal.IsRotation {
+			b.keepTurns()
+		} else {
+			b.keepCorners()
+		}
 		// Channels share their times in the output. Its own would cost a channel more than a few keys save.
 		if len(b.kept)*(b.signal.Width+1) > len(b.times)*b.signal.Width && len(b.times) == len(b.plan) {
 			b.kept = b.kept[:0]
@@ -27,11 +31,13 @@ func (b *Baker) reduce() Keys {
 			}
 		}
 	}
-	keys := Keys{make([]float32, len(b.kept)), make([]float32, 0, len(b.kept)*b.signal.Width), stepped}
+	width := b.signal.Width
+	keys := Keys{make([]float32, len(b.kept)), make([]float32, len(b.kept)*width), stepped}
 	for i, sample := range b.kept {
 		keys.Times[i] = float32(Seconds(b.times[sample] - b.Start))
-		for _, value := range b.value(sample) {
-			keys.Values = append(keys.Values, float32(value))
+		to := keys.Values[i*width:][:width]
+		for c, value := range b.values[sample*width:][:width] {
+			to[c] = float32(value)
 		}
 	}
 	if slices.Equal(keys.Times, b.shared) {
@@ -71,26 +77,39 @@ func (b *Baker) keepSteps() bool {
 	return jumps
 }
 
+// A slopes is the range of the straight lines from a key that pass all the samples so far.
+type slopes struct{ low, high float64 }
+
+var anySlope = slopes{math.Inf(-1), math.Inf(1)}
+
+func (s slopes) has(slope float64) bool { return slope >= s.low && slope <= s.high }
+
+// narrow avoids the built-in min and max, which are calls in WebAssembly.
+func (s slopes) narrow(slope, slack float64) slopes {
+	if slope-slack > s.low {
+		s.low = slope - slack
+	}
+	if slope+slack < s.high {
+		s.high = slope + slack
+	}
+	return s
+}
+
 // keepCorners extends each straight line for as long as it passes all the samples on its way. Narrowing
 // the range of slopes that do so takes one look at each sample.
 func (b *Baker) keepCorners() {
-	width := b.signal.Width
-	b.stack = slices.Grow(b.stack[:0], 3*width)[:3*width]
-	offset, low, high := b.stack[:width], b.stack[width:2*width], b.stack[2*width:]
+	ranges := make([]slopes, b.signal.Width)
 	b.kept = append(b.kept[:0], 0)
 	for anchor, i := 0, 1; i < len(b.times); i++ {
-		fits := b.offset(offset, anchor, i)
-		perTick := 1 / float64(b.times[i]-b.times[anchor])
-		first := i == anchor+1
-		for c, distance := range offset {
-			slope, slack := distance*perTick, (b.signal.Tolerance+Precision*math.Abs(b.values[i*width+c]))*perTick
-			fits = fits && slope >= low[c] && slope <= high[c]
-			if first || slope-slack > low[c] {
-				low[c] = slope - slack
+		from, perTick := b.value(anchor), 1/float64(b.times[i]-b.times[anchor])
+		fits, first := true, i == anchor+1
+		for c, value := range b.value(i) {
+			if first {
+				ranges[c] = anySlope
 			}
-			if first || slope+slack < high[c] {
-				high[c] = slope + slack
-			}
+			slope := (value - from[c]) * perTick
+			fits = fits && ranges[c].has(slope)
+			ranges[c] = ranges[c].narrow(slope, (b.signal.Tolerance+Precision*math.Abs(value))*perTick)
 		}
 		if !fits && !first {
 			i--
@@ -102,28 +121,36 @@ func (b *Baker) keepCorners() {
 	}
 }
 
-// offset finds the way from one sample to another, in terms that interpolation is linear in, and tells
-// whether one key can span it.
-func (b *Baker) offset(offset []float64, from, to int) bool {
-	p, q := b.value(from), b.value(to)
-	if !b.signal.IsRotation {
-		for c := range offset {
-			offset[c] = q[c] - p[c]
+// keepTurns is keepCorners for rotations. What interpolation is linear in there is a turn's axis times its angle.
+func (b *Baker) keepTurns() {
+	b.kept = append(b.kept[:0], 0)
+	times, values, tolerance := b.times, b.values, b.signal.Tolerance
+	for anchor := 0; anchor+1 < len(times); {
+		p, end := (*[4]float64)(values[anchor*4:]), anchor+1
+		for xs, ys, zs := anySlope, anySlope, anySlope; end < len(times); end++ {
+			// The turn is the inverse of p times q.
+			q := (*[4]float64)(values[end*4:])
+			x := p[3]*q[0] - p[0]*q[3] - p[1]*q[2] + p[2]*q[1]
+			y := p[3]*q[1] + p[0]*q[2] - p[1]*q[3] - p[2]*q[0]
+			z := p[3]*q[2] - p[0]*q[1] + p[1]*q[0] - p[2]*q[3]
+			w := p[3]*q[3] + p[0]*q[0] + p[1]*q[1] + p[2]*q[2]
+			square := x*x + y*y + z*z
+			scale := 2 + square*(1.0/3+square*3/20) // the start of the series for what follows
+			if square > 0.01 {
+				scale = 2 * math.Atan2(math.Sqrt(square), w) / math.Sqrt(square)
+			}
+			perTick := 1 / float64(times[end]-times[anchor])
+			x, y, z = x*scale*perTick, y*scale*perTick, z*scale*perTick
+			if fits := w > leastCosine && xs.has(x) && ys.has(y) && zs.has(z); !fits && end > anchor+1 {
+				break
+			}
+			xs = xs.narrow(x, (tolerance+Precision*math.Abs(q[0]))*perTick)
+			ys = ys.narrow(y, (tolerance+Precision*math.Abs(q[1]))*perTick)
+			zs = zs.narrow(z, (tolerance+Precision*math.Abs(q[2]))*perTick)
 		}
-		return true
+		anchor = end - 1
+		b.kept = append(b.kept, anchor)
 	}
-	// The turn is the inverse of p times q, and the offset its axis times its angle.
-	x := p[3]*q[0] - p[0]*q[3] - p[1]*q[2] + p[2]*q[1]
-	y := p[3]*q[1] + p[0]*q[2] - p[1]*q[3] - p[2]*q[0]
-	z := p[3]*q[2] - p[0]*q[1] + p[1]*q[0] - p[2]*q[3]
-	w := p[3]*q[3] + p[0]*q[0] + p[1]*q[1] + p[2]*q[2]
-	square := x*x + y*y + z*z
-	scale := 2 + square*(1.0/3+square*3/20) // the start of the series for what follows
-	if square > 0.01 {
-		scale = 2 * math.Atan2(math.Sqrt(square), w) / math.Sqrt(square)
-	}
-	offset[0], offset[1], offset[2], offset[3] = x*scale, y*scale, z*scale, 0
-	return w > leastCosine
 }
 
 // angle returns about how far apart two rotations are, in radians. It is exact for small angles.

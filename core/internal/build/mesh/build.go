@@ -31,6 +31,7 @@ func Build(p *Polygons, log *diag.Log) []Part {
 	for i, batch := range sorter.batches {
 		parts[i] = b.build(batch)
 	}
+	b.release()
 	return parts
 }
 
@@ -99,10 +100,9 @@ func (s *polygonSorter) switchTo(key batchKey) {
 
 type builder struct {
 	*splitter
-	clipper  earClipper
-	vertices []uint32 // of the polygon at hand
-	faces    []scene.FaceRun
-	faced    int // how many indices the faces cover
+	clipper earClipper
+	faces   []scene.FaceRun
+	faced   int // how many indices the faces cover
 }
 
 func (b *builder) build(batch *batch) Part {
@@ -121,16 +121,20 @@ func (b *builder) build(batch *batch) Part {
 func (b *builder) addPolygons(indices []uint32, run run) []uint32 {
 	p := b.polygons
 	if p.Ends == nil {
-		return b.appendVertices(indices, 3*int(run.from), 3*int(run.to))
+		return append(indices, b.vertexOf(3*int(run.from), 3*int(run.to))...)
 	}
+	// The polygons of a run are sound, so their corners follow one another.
+	base, _ := p.span(int(run.from))
+	vertices := b.vertexOf(base, int(p.Ends[run.to-1]))
 	for polygon := int(run.from); polygon < int(run.to); polygon++ {
 		start, end := p.span(polygon)
-		if end-start <= 3 {
-			indices = b.appendVertices(indices, start, end)
+		v := vertices[start-base : end-base]
+		if len(v) <= 3 {
+			for _, vertex := range v {
+				indices = append(indices, vertex)
+			}
 			continue
 		}
-		v := b.appendVertices(b.vertices[:0], start, end)
-		b.vertices = v
 		first := len(indices)
 		switch {
 		case len(v) > 4:

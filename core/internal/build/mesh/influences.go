@@ -57,6 +57,9 @@ func rank(ranked, influences []Influence) []Influence {
 			ranked = append(ranked, influence)
 		}
 	}
+	if len(ranked) <= fewInfluences && rankFew(ranked) {
+		return ranked
+	}
 	slices.SortFunc(ranked, func(a, b Influence) int { return cmp.Compare(a.Joint, b.Joint) })
 	merged := ranked[:0]
 	for _, influence := range ranked {
@@ -68,6 +71,26 @@ func rank(ranked, influences []Influence) []Influence {
 	}
 	slices.SortFunc(merged, func(a, b Influence) int { return cmp.Or(cmp.Compare(b.Weight, a.Weight), int(a.Joint-b.Joint)) })
 	return merged
+}
+
+const fewInfluences = 8
+
+// rankFew sorts by insertion, which needs no calls. It does nothing, and says so, if a joint comes twice.
+func rankFew(influences []Influence) bool {
+	for i, next := range influences {
+		for _, earlier := range influences[:i] {
+			if earlier.Joint == next.Joint {
+				return false
+			}
+		}
+	}
+	for i, next := range influences {
+		for ; i > 0 && (influences[i-1].Weight < next.Weight || influences[i-1].Weight == next.Weight && influences[i-1].Joint > next.Joint); i-- {
+			influences[i] = influences[i-1]
+		}
+		influences[i] = next
+	}
+	return true
 }
 
 // influenceReader returns a function that lists a vertex's influences, valid until its next call.

@@ -2,6 +2,8 @@ package mesh
 
 import (
 	"slices"
+	"sync"
+	"unsafe"
 
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
@@ -18,6 +20,8 @@ type splitter struct {
 	latest   []int32  // for each control point, 1 + its newest vertex
 	vertices []splitVertex
 	crowded  map[uint32][]int32
+	found    []uint32
+	corners  []int32
 }
 
 type splitVertex struct {
@@ -27,21 +31,45 @@ type splitVertex struct {
 
 // A column finds an attribute's value for a corner.
 type column struct {
-	values []float32
-	width  int
-	count  uint32
-	index  []int32 // by corner, or by control point; nil when the value is at that number itself
+	values  []float32
+	width   int
+	count   uint32
+	index   []int32  // by corner, or by control point; nil when the value is at that number itself
+	triples []triple // the values again, if there are three for every corner
+}
+
+// Go compares a struct in place, and an array with a call.
+type triple struct{ x, y, z float32 }
+
+// In a browser, fresh memory for each of many small meshes costs more than splitting them.
+var splitters = sync.Pool{New: func() any { return new(splitter) }}
+
+const mostPooledPoints = 1 << 12
+
+// release ends the use of a splitter that has finished.
+func (s *splitter) release() {
+	if len(s.latest) <= mostPooledPoints {
+		clear(s.columns)
+		clear(s.varying)
+		s.polygons = nil
+		splitters.Put(s)
+	}
 }
 
 func newSplitter(p *Polygons, parts int) *splitter {
-	points := len(p.Positions) / 3
-	s := &splitter{polygons: p, latest: make([]int32, points), columns: make([]column, len(p.Attributes))}
-	s.vertices = make([]splitVertex, 0, min(len(p.Corners), points+points/4)/max(parts, 1))
+	points, s := len(p.Positions)/3, splitters.Get().(*splitter)
+	// Finishing leaves latest at zero.
+	s.polygons, s.latest, s.columns, s.varying = p, slices.Grow(s.latest[:0], points)[:points], s.columns[:0], s.varying[:0]
+	s.vertices = slices.Grow(s.vertices, min(len(p.Corners), points+points/4)/max(parts, 1))
 	for i := range p.Attributes {
 		a := &p.Attributes[i]
-		s.columns[i] = column{a.Values, a.Width, uint32(len(a.Values) / a.Width), indexOf(p, a)}
+		c := column{values: a.Values, width: a.Width, count: uint32(len(a.Values) / a.Width), index: indexOf(p, a)}
+		if c.width == 3 && int(c.count) >= len(p.Corners) {
+			c.triples = unsafe.Slice((*triple)(unsafe.Pointer(unsafe.SliceData(c.values))), c.count)
+		}
+		s.columns = append(s.columns, c)
 		if a.Domain == PerCorner || a.Domain == PerPolygon {
-			s.varying = append(s.varying, s.columns[i])
+			s.varying = append(s.varying, c)
 		}
 	}
 	return s
@@ -92,34 +120,47 @@ func (c *column) at(item int32) []float32 {
 	return c.values[int(item)*c.width:][:c.width]
 }
 
-// appendVertices appends the vertex of each corner from start to end.
-func (s *splitter) appendVertices(dst []uint32, start, end int) []uint32 {
-	for i, point := range s.polygons.Corners[start:end] {
+// vertexOf returns the vertex of each corner from start to end, valid until its next call.
+func (s *splitter) vertexOf(start, end int) []uint32 {
+	corners, latest, varying := s.polygons.Corners[start:end], s.latest, s.varying
+	s.found = slices.Grow(s.found[:0], len(corners))[:len(corners)]
+	for i, point := range corners {
 		corner := int32(start + i)
-		found, listed := s.latest[point], 0
-		for found != 0 && !s.alike(corner, s.vertices[found-1].corner) {
-			found = s.vertices[found-1].earlier
-			listed++
+		found, listed := latest[point], 0
+		for ; found != 0; listed++ {
+			// Most corners have the very values of the first vertex tried, which is seen without a call.
+			other, same := s.vertices[found-1], 0
+			for same < len(varying) && varying[same].isPlainlySame(corner, other.corner) {
+				same++
+			}
+			if same == len(varying) || s.alike(corner, other.corner, same) {
+				break
+			}
+			found = other.earlier
 		}
 		if found == 0 && listed >= maxListed {
 			found = s.amongCrowd(corner)
 		} else if found == 0 {
-			s.vertices = append(s.vertices, splitVertex{corner, s.latest[point]})
+			s.vertices = append(s.vertices, splitVertex{corner, latest[point]})
 			found = int32(len(s.vertices))
-			s.latest[point] = found
+			latest[point] = found
 		}
-		dst = append(dst, uint32(found-1))
+		s.found[i] = uint32(found - 1)
 	}
-	return dst
+	return s.found
 }
 
-func (s *splitter) alike(a, b int32) bool {
-	for i := range s.varying {
-		c := &s.varying[i]
-		if c.index != nil && c.index[a] == c.index[b] {
-			continue
-		}
-		if !sameValues(c.at(a), c.at(b)) {
+func (c *column) isPlainlySame(a, b int32) bool {
+	if c.index != nil {
+		return c.index[a] == c.index[b]
+	}
+	return c.triples != nil && c.triples[a] == c.triples[b]
+}
+
+// alike compares two corners in the columns from `first` on.
+func (s *splitter) alike(a, b int32, first int) bool {
+	for i := first; i < len(s.varying); i++ {
+		if c := &s.varying[i]; !sameValues(c.at(a), c.at(b)) {
 			return false
 		}
 	}
@@ -133,7 +174,7 @@ func (s *splitter) amongCrowd(corner int32) int32 {
 		hash = hashValues(hash, s.varying[i].at(corner))
 	}
 	for _, found := range s.crowded[hash] {
-		if other := s.vertices[found-1].corner; corners[other] == corners[corner] && s.alike(corner, other) {
+		if other := s.vertices[found-1].corner; corners[other] == corners[corner] && s.alike(corner, other, 0) {
 			return found
 		}
 	}
@@ -148,7 +189,8 @@ func (s *splitter) amongCrowd(corner int32) int32 {
 // finish returns the streams and control points of the vertices so far, and starts afresh.
 func (s *splitter) finish() ([]scene.Stream, []int32) {
 	p := s.polygons
-	corners, points := make([]int32, len(s.vertices)), make([]int32, len(s.vertices))
+	s.corners = slices.Grow(s.corners[:0], len(s.vertices))[:len(s.vertices)]
+	corners, points := s.corners, make([]int32, len(s.vertices))
 	inBlocks(len(points), func(from, to int) {
 		for i := from; i < to; i++ {
 			corners[i] = s.vertices[i].corner
@@ -176,11 +218,22 @@ func (s *splitter) finish() ([]scene.Stream, []int32) {
 func (c *column) gather(items []int32) []float32 {
 	gathered := make([]float32, len(items)*c.width)
 	inBlocks(len(items), func(from, to int) {
-		at := from * c.width
-		for _, item := range items[from:to] {
-			for _, value := range c.at(item) {
-				gathered[at] = value
-				at++
+		values, index, width := c.values, c.index, c.width
+		for i, item := range items[from:to] {
+			if index != nil {
+				item = index[item]
+			}
+			if uint32(item) >= c.count {
+				continue
+			}
+			source, at := int(item)*width, (from+i)*width
+			switch width {
+			case 2:
+				gathered[at], gathered[at+1] = values[source], values[source+1]
+			case 3:
+				gathered[at], gathered[at+1], gathered[at+2] = values[source], values[source+1], values[source+2]
+			default:
+				copy(gathered[at:], values[source:source+width])
 			}
 		}
 	})

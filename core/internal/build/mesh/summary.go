@@ -60,13 +60,17 @@ func measure(s *scene.Scene) vmath.Vec3 {
 // atRest returns positions and the one transform that takes them to the world.
 func atRest(g *scene.Geometry, node *scene.Node, worlds map[*scene.Node]vmath.Mat4) ([]float32, vmath.Mat4) {
 	transform, rigid := worlds[node], true
+	morphed := slices.ContainsFunc(restWeights(g, node), func(weight float32) bool { return weight != 0 })
 	if isSkinned(g, node) {
 		// In its bind pose, all joints of a skin do the same.
 		joints := jointTransforms(node.Skin, worlds)
 		transform = joints[0]
 		rigid = !slices.ContainsFunc(joints, func(joint vmath.Mat4) bool { return !joint.Near(transform, 1e-4) })
+		if !rigid && !morphed {
+			return skinnedPositions(g, joints), vmath.Identity
+		}
 	}
-	if rigid && !slices.ContainsFunc(restWeights(g, node), func(weight float32) bool { return weight != 0 }) {
+	if !morphed {
 		return g.Values(scene.Position, 0), transform
 	}
 	shape := *g
@@ -75,6 +79,31 @@ func atRest(g *scene.Geometry, node *scene.Node, worlds map[*scene.Node]vmath.Ma
 		return s.Semantic != scene.Position && !isSkinStream(s)
 	})
 	return Placed(&shape, node, worlds).Values(scene.Position, 0), vmath.Identity
+}
+
+// skinnedPositions is Placed for positions alone, which need no matrix of their own.
+func skinnedPositions(g *scene.Geometry, transforms []vmath.Mat4) []float32 {
+	positions := g.Values(scene.Position, 0)
+	placed := make([]float32, len(positions))
+	for set := range min(g.Sets(scene.Joints), g.Sets(scene.Weights)) {
+		joints, weights := g.Values(scene.Joints, set), g.Values(scene.Weights, set)
+		inBlocks(len(positions)/3, func(from, to int) {
+			for vertex := from; vertex < to; vertex++ {
+				p, sum := (*[3]float32)(positions[vertex*3:]), (*[3]float32)(placed[vertex*3:])
+				x, y, z := float64(p[0]), float64(p[1]), float64(p[2])
+				for at := vertex * 4; at < vertex*4+4; at++ {
+					if weights[at] == 0 {
+						continue
+					}
+					m, weight := &transforms[int(joints[at])], float64(weights[at])
+					sum[0] += float32(weight * (m[0]*x + m[4]*y + m[8]*z + m[12]))
+					sum[1] += float32(weight * (m[1]*x + m[5]*y + m[9]*z + m[13]))
+					sum[2] += float32(weight * (m[2]*x + m[6]*y + m[10]*z + m[14]))
+				}
+			}
+		})
+	}
+	return placed
 }
 
 func addPoints(box *scene.Box, positions []float32, m *vmath.Mat4) {

@@ -40,6 +40,9 @@ func replaceNonFinite(values []float32, replacement float32) int {
 }
 
 func warnOfNonFinite(count int, owner string, log *diag.Log) {
+	if count == 0 {
+		return // before the flag is made, as this is called several times for every node
+	}
 	log.WarnAbout("non-finite-number", count, owner,
 		"Numbers in {} are NaN, infinite or too large for glTF, and were reset. Check the source, and %v if you set it.",
 		diag.Flag("scale"))

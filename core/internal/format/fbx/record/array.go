@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/meshferry/meshferry/core/internal/codec/inflate"
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -103,7 +104,10 @@ func (s *Scratch[T]) arrayNumbers(r Record, a array) []T {
 	return numbers
 }
 
+var isLittleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
+
 func decodeBlock[T Element](numbers []T, block []byte, code byte) {
+	order := binary.LittleEndian
 	switch {
 	case isWhole[T]() && (code == 'd' || code == 'f'):
 		floats := make([]float64, len(numbers))
@@ -112,20 +116,27 @@ func decodeBlock[T Element](numbers []T, block []byte, code byte) {
 			numbers[i] = T(floatValue(number).Int)
 		}
 	case code == 'd':
-		for i := range numbers {
-			numbers[i] = T(math.Float64frombits(binary.LittleEndian.Uint64(block[i*8 : i*8+8])))
+		for ; len(numbers) >= 4; numbers, block = numbers[4:], block[32:] {
+			to, from := (*[4]T)(numbers), (*[32]byte)(block)
+			to[0], to[1] = T(math.Float64frombits(order.Uint64(from[0:]))), T(math.Float64frombits(order.Uint64(from[8:])))
+			to[2], to[3] = T(math.Float64frombits(order.Uint64(from[16:]))), T(math.Float64frombits(order.Uint64(from[24:])))
 		}
+		for i := range numbers {
+			numbers[i] = T(math.Float64frombits(order.Uint64(block[i*8:])))
+		}
+	case isLittleEndian && (code == 'f' || code == 'i' && isWhole[T]()) && unsafe.Sizeof(T(0)) == 4:
+		copy(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), 4*len(numbers)), block)
 	case code == 'f':
 		for i := range numbers {
-			numbers[i] = T(math.Float32frombits(binary.LittleEndian.Uint32(block[i*4 : i*4+4])))
+			numbers[i] = T(math.Float32frombits(order.Uint32(block[i*4:])))
 		}
 	case code == 'l':
 		for i := range numbers {
-			numbers[i] = T(int64(binary.LittleEndian.Uint64(block[i*8 : i*8+8])))
+			numbers[i] = T(int64(order.Uint64(block[i*8:])))
 		}
 	case code == 'i':
 		for i := range numbers {
-			numbers[i] = T(int32(binary.LittleEndian.Uint32(block[i*4 : i*4+4])))
+			numbers[i] = T(int32(order.Uint32(block[i*4:])))
 		}
 	default:
 		for i := range numbers {
