@@ -4,7 +4,7 @@
 //
 // and each jump to `i32.const pc; local.set PC; br loop`. See cmd/internal/obj/wasm/wasmobj.go.
 
-import { OP } from "./binary.js";
+import { instruction, OP } from "./binary.js";
 
 /** @import { Instruction } from "./binary.js" */
 
@@ -21,6 +21,7 @@ export const PC = 0;
  * @property {Instruction[]} before the function up to the loop
  * @property {number[]} table the part of each PC
  * @property {Step[][]} parts
+ * @property {Map<number, number>} resumes the part of each PC at which a goroutine may go on, but for the start
  * @property {Instruction[]} after the function past the loop
  */
 
@@ -42,7 +43,26 @@ export function readDispatcher(code) {
     const first = parts[step.target ?? -1]?.[0];
     if (first?.op === OP.br && first.leaves !== undefined) Object.assign(step, { leaves: first.leaves, target: undefined });
   }
-  return { before: code.slice(0, start), table, parts, after: rest.reverse() };
+  return { before: code.slice(0, start), table, parts, resumes: resumesOf(parts, table), after: rest.reverse() };
+}
+
+const NEVER_RETURNS = /^runtime\.(gopanic|throw|fatal|panic(divide|shift|dottype.|rangestate|wrap|unsafe\w+))$/;
+
+/**
+ * A goroutine resumes after a call, or, on recovering, at the call that runs what was deferred.
+ * @param {Step[][]} parts
+ * @param {number[]} table
+ */
+function resumesOf(parts, table) {
+  const resuming = new Set();
+  for (const [part, steps] of parts.entries()) {
+    const callee = steps.at(-1)?.callee;
+    if (callee === undefined) continue;
+    if (NEVER_RETURNS.test(callee)) steps.push({ ...instruction(OP.unreachable), depth: 0 });
+    else resuming.add(part + 1);
+    if (callee === "runtime.deferreturn" && part > 0) resuming.add(part);
+  }
+  return new Map([...table.entries()].filter(([, part]) => resuming.has(part)));
 }
 
 /**
@@ -54,11 +74,11 @@ function readPart(rest, table, blocksAround) {
   /** @type {Step[]} */
   const steps = [];
   for (let depth = 0; ;) {
-    const instruction = /** @type {Instruction} */ (rest.pop());
-    const { op, numbers } = instruction;
+    const next = /** @type {Instruction} */ (rest.pop());
+    const { op, numbers } = next;
     if (op === OP.end && depth-- === 0) return steps;
     /** @type {Step} */
-    const step = { op, numbers, bytes: instruction.bytes, callee: instruction.callee, depth };
+    const step = { op, numbers, bytes: next.bytes, callee: next.callee, depth };
     if (op >= OP.block && op <= OP.if) depth++;
     if (op >= OP.br && op <= OP.brTable && Math.max(...numbers) >= depth) {
       const outward = numbers[0] - depth - blocksAround;

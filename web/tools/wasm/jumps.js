@@ -5,6 +5,7 @@
 
 import { bytesOf, encoded, NO_RESULT, OP } from "./binary.js";
 import { PC, readDispatcher } from "./dispatcher.js";
+import { inFlowOrder } from "./order.js";
 
 /** @import { Instruction } from "./binary.js" */
 /** @import { Dispatcher, Step } from "./dispatcher.js" */
@@ -44,7 +45,7 @@ class Region {
  */
 export function withDirectJumps(code) {
   const dispatcher = readDispatcher(code);
-  return dispatcher ? new Rewriter(dispatcher).write() : bytesOf(code);
+  return dispatcher ? new Rewriter(inFlowOrder(dispatcher)).write() : bytesOf(code);
 }
 
 class Rewriter {
@@ -56,16 +57,18 @@ class Rewriter {
   #entering = new Set();
   /** @type {Map<Step, Region>} what a forward jump branches to */
   #goals = new Map();
+  /** @type {Set<number>} the PCs that a table may meet */
+  #coming;
   /** @type {{ region: Region, repeats: boolean }[]} the open blocks */
   #labels = [];
   /** @type {number[]} */
   #code = [];
-  #isReachable = true;
 
   /** @param {Dispatcher} dispatcher */
   constructor(dispatcher) {
     this.dispatcher = dispatcher;
     this.whole = new Region(0, dispatcher.parts.length - 1);
+    this.#coming = new Set([0, ...dispatcher.resumes.keys()]);
     this.#nest();
     this.#route();
   }
@@ -90,19 +93,17 @@ class Rewriter {
   }
 
   #route() {
-    const { parts, table } = this.dispatcher;
-    // A goroutine resumes at the start, after a call, or, on recovering, at the call that runs what was deferred.
-    const calleeOf = (/** @type {number} */ part) => parts[part].at(-1)?.callee;
-    for (const [pc, part] of table.entries()) {
-      if (part > 0 && (calleeOf(part) === "runtime.deferreturn" || calleeOf(part - 1) !== undefined)) this.#enter(part, pc, -1);
-    }
+    const { parts, resumes } = this.dispatcher;
+    for (const [pc, part] of resumes) this.#enter(part, pc, -1);
     for (const [from, steps] of parts.entries()) {
       for (const step of steps) {
         if (step.target === undefined || step.pc === undefined || step.target <= from) continue;
         const goal = this.#enter(step.target, step.pc, from);
         goal.isTarget = true;
         this.#goals.set(step, goal);
-        if (goal.first !== step.target) this.#entering.add(step);
+        if (goal.first === step.target) continue;
+        this.#entering.add(step);
+        this.#coming.add(step.pc);
       }
     }
   }
@@ -137,7 +138,7 @@ class Rewriter {
     for (const region of inner) {
       if (region.isTarget) this.#close();
       if (region.inner.length === 0) {
-        if (this.#isReachable) this.#part(this.dispatcher.parts[region.first]);
+        this.#part(this.dispatcher.parts[region.first]);
       } else {
         this.#open(region, true);
         this.#region(region);
@@ -158,7 +159,6 @@ class Rewriter {
   #close() {
     this.#code.push(OP.end);
     this.#labels.pop();
-    this.#isReachable = true;
   }
 
   /**
@@ -181,7 +181,7 @@ class Rewriter {
     this.#code.push(OP.localGet, PC, OP.i32Const, ...encoded(low, true), OP.i32Sub, OP.brTable, ...encoded(high - low + 1));
     for (let pc = low, distance = 0; pc <= high; pc++) {
       // A PC that never comes repeats the entry before it, which compresses best.
-      if (entries.has(pc)) distance = this.#distance(entries.get(pc), false);
+      if (this.#coming.has(pc)) distance = this.#distance(entries.get(pc) ?? start, false);
       this.#code.push(...encoded(distance));
     }
     this.#code.push(...encoded(this.#distance(start, false)));
@@ -208,7 +208,6 @@ class Rewriter {
         if (step.op === OP.callIndirect) this.#code.push(...CLEAR_PC);
       }
     }
-    if (steps.length > 0) this.#isReachable = ![OP.br, OP.return].includes(steps[steps.length - 1].op);
   }
 
   /** @param {Step} jump */

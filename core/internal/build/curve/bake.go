@@ -129,7 +129,22 @@ func (b *Baker) refine(curves []*Curve, straight bool) {
 
 // areAllBaked is areBaked for all times at once, as in most exported clips.
 func areAllBaked(curves []*Curve, frame int64) bool {
-	return !slices.ContainsFunc(curves, func(c *Curve) bool { return c.longestGap > frame || c.Before.moves() || c.After.moves() })
+	for _, c := range curves {
+		if c.Before.moves() || c.After.moves() {
+			return false
+		}
+		for key, next := range c.times[1:] {
+			if next-c.times[key] > frame && c.turnsFast(key, frame) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (c *Curve) turnsFast(key int, frame int64) bool {
+	const slowTurn = 5 // degrees per frame
+	return math.Abs(c.secant(key, key+1))*Seconds(frame) > slowTurn
 }
 
 func turnsSlowly(rotations []float64) bool {
@@ -143,14 +158,13 @@ func turnsSlowly(rotations []float64) bool {
 
 // areBaked tells whether at a time each curve has keys on both sides within a frame, or hardly turns.
 func areBaked(curves []*Curve, time, frame int64) bool {
-	const slowTurn = 5 // degrees per frame
 	for _, c := range curves {
 		key := c.seek(time)
 		if time < c.times[0] || key+1 == len(c.times) {
 			if c.Before.moves() || c.After.moves() {
 				return false
 			}
-		} else if c.times[key+1]-c.times[key] > frame && math.Abs(c.secant(key, key+1))*Seconds(frame) > slowTurn {
+		} else if c.times[key+1]-c.times[key] > frame && c.turnsFast(key, frame) {
 			return false
 		}
 	}

@@ -27,9 +27,8 @@ type Curve struct {
 	segments []segment // from each key to the next; nil when all are linear
 	// spread is how far the curve gets from its first value. It is infinite where keys do not bound that.
 	spread      float64
-	longestGap  int64 // between two keys
-	hasTwinKeys bool  // at one time, which make a jump
-	cursor      int   // the key last used
+	hasTwinKeys bool // at one time, which make a jump
+	cursor      int  // the key last used
 }
 
 type segment struct {
@@ -70,14 +69,12 @@ func (c *Curve) measure() bool {
 		return true
 	}
 	values, before := c.values[:len(c.times)], c.times[0]
-	low, high, longest, twins := values[0], values[0], int64(0), -1 // The first key is its own twin.
+	low, high, twins := values[0], values[0], -1 // The first key is its own twin.
 	for i, time := range c.times {
 		if time <= before {
 			if twins++; time < before {
 				return false
 			}
-		} else if time-before > longest {
-			longest = time - before
 		}
 		before = time
 		if value := values[i]; value < low {
@@ -89,7 +86,7 @@ func (c *Curve) measure() bool {
 		}
 	}
 	first := float64(values[0])
-	c.spread, c.longestGap, c.hasTwinKeys = max(float64(high)-first, first-float64(low)), longest, twins > 0
+	c.spread, c.hasTwinKeys = max(float64(high)-first, first-float64(low)), twins > 0
 	return c.times[0] >= -MaxTime && before <= MaxTime && vmath.Finite(c.spread)
 }
 

@@ -102,18 +102,22 @@ func (c *Curve) jumps(key int, kind Interpolation) bool {
 // mergePlan sorts the times that were added to so many sorted ones in among them, and drops repeats.
 func (b *Baker) mergePlan(sorted int) {
 	earlier, added := b.plan[:sorted], b.plan[sorted:]
-	slices.Sort(added)
-	merged := b.merged[:0]
-	for _, time := range added {
-		for len(earlier) > 0 && earlier[0] <= time {
-			merged, earlier = append(merged, earlier[0]), earlier[1:]
-		}
-		if merged[len(merged)-1] != time { // The first is Start, which none is before.
-			merged = append(merged, time)
+	for i := 1; i < len(added); i++ {
+		if added[i] < added[i-1] {
+			slices.Sort(added)
+			break
 		}
 	}
-	merged = append(merged, earlier...)
-	b.plan, b.merged = merged, b.plan
+	merged, count, taken := slices.Grow(b.merged[:0], len(b.plan))[:len(b.plan)], 0, 0
+	for _, time := range added {
+		for ; taken < len(earlier) && earlier[taken] <= time; taken, count = taken+1, count+1 {
+			merged[count] = earlier[taken]
+		}
+		if merged[count-1] != time { // The first is Start, which none is before.
+			merged[count], count = time, count+1
+		}
+	}
+	b.plan, b.merged = append(merged[:count], earlier[taken:]...), b.plan
 	b.Budget -= len(b.plan) / 16
 }
 

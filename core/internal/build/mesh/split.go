@@ -35,7 +35,7 @@ type column struct {
 	width   int
 	count   uint32
 	index   []int32  // by corner, or by control point; nil when the value is at that number itself
-	triples []triple // the values again, if there are three for every corner
+	triples []triple // the values again, if the width is 3
 }
 
 // Go compares a struct in place, and an array with a call.
@@ -64,7 +64,7 @@ func newSplitter(p *Polygons, parts int) *splitter {
 	for i := range p.Attributes {
 		a := &p.Attributes[i]
 		c := column{values: a.Values, width: a.Width, count: uint32(len(a.Values) / a.Width), index: indexOf(p, a)}
-		if c.width == 3 && int(c.count) >= len(p.Corners) {
+		if c.width == 3 {
 			c.triples = unsafe.Slice((*triple)(unsafe.Pointer(unsafe.SliceData(c.values))), c.count)
 		}
 		s.columns = append(s.columns, c)
@@ -152,9 +152,11 @@ func (s *splitter) vertexOf(start, end int) []uint32 {
 
 func (c *column) isPlainlySame(a, b int32) bool {
 	if c.index != nil {
-		return c.index[a] == c.index[b]
+		if a, b = c.index[a], c.index[b]; a == b {
+			return true
+		}
 	}
-	return c.triples != nil && c.triples[a] == c.triples[b]
+	return uint(a) < uint(len(c.triples)) && uint(b) < uint(len(c.triples)) && c.triples[a] == c.triples[b]
 }
 
 // alike compares two corners in the columns from `first` on.

@@ -137,6 +137,9 @@ func (c *clipReader) bakeNode(n *node) {
 	turning := curve.RotationSignal(n.appendCurves(nil, preRotation, postRotation), n.rotationAt)
 	if n.movesSimply(preRotation, postRotation) {
 		turning.Gain = vmath.RadiansPerDegree
+		if n.moves(rotation) && !n.moves(preRotation) && !n.moves(postRotation) && n.aim == nil {
+			turning.At = n.plainTurn()
+		}
 	}
 	c.baker.AddChannel(c.clip, scene.RotationPath, turning, n.out.Rotation[:], n.out)
 	c.bakeScale(n)

@@ -98,6 +98,17 @@ func (t *transform) rotationAt(time int64) vmath.Quat {
 	return t.turnAt(time)
 }
 
+// plainTurn is rotationAt where one track alone turns the node, as for nearly every bone. It spares five calls a key.
+func (t *transform) plainTurn() func(time int64, value []float64) {
+	track, post := t.tracks[rotation][0].Track, t.post.Inverse()
+	return func(time int64, value []float64) {
+		q := (*vmath.Quat)(value)
+		if *q = t.order.Rotation(track.At(time)); t.isOriented {
+			*q = t.pre.Mul(*q).Mul(post)
+		}
+	}
+}
+
 // hasPivots tells whether rotating or scaling the node can move its origin.
 func (t *transform) hasPivots() bool {
 	for which := rotationPivot; which <= scalingPivot; which++ {
