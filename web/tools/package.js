@@ -7,7 +7,7 @@ import { build } from "esbuild";
 import { buildWasm, COMMAND, goRuntime, ROOT, WASM_TARGET, WEB } from "./go.js";
 import { goNotices, noticesText } from "./notices.js";
 
-const FOLDER = join(WEB, "build/package");
+export const STAGE = join(WEB, "build/package");
 const BROWSER_FILES = ["meshferry.js", "meshferry.d.ts", "meshferry-worker.js", "meshferry.wasm"];
 
 const { name, version, description, license, engines } = JSON.parse(readFileSync(join(WEB, "package.json"), "utf8"));
@@ -31,7 +31,7 @@ const bundleForNode = (entry, file, banner = "") =>
   build({
     absWorkingDir: WEB,
     entryPoints: [entry],
-    outfile: join(FOLDER, "node", file),
+    outfile: join(STAGE, "node", file),
     bundle: true,
     platform: "node",
     format: "esm",
@@ -40,22 +40,22 @@ const bundleForNode = (entry, file, banner = "") =>
 
 /** @param {string} destination the folder that gets the tarball */
 export async function packModule(destination) {
-  rmSync(FOLDER, { recursive: true, force: true });
-  for (const file of BROWSER_FILES) cpSync(join(WEB, "dist", file), join(FOLDER, file));
+  rmSync(STAGE, { recursive: true, force: true });
+  for (const file of BROWSER_FILES) cpSync(join(WEB, "dist", file), join(STAGE, file));
   // Vite's dev server copies a .js dependency into its cache, away from the wasm and the worker. A .jsx stays in place.
-  cpSync(join(FOLDER, "meshferry.js"), join(FOLDER, "meshferry.jsx"));
+  cpSync(join(STAGE, "meshferry.js"), join(STAGE, "meshferry.jsx"));
   await bundleForNode("src/meshferry.js", "meshferry.js");
   await bundleForNode("src/engine/worker.js", "worker.js", goRuntime());
   await bundleForNode("src/node/command.js", "command.js", `#!/usr/bin/env node\n${goRuntime()}`);
-  writeFileSync(join(FOLDER, "node/command.wasm"), buildWasm(COMMAND));
+  writeFileSync(join(STAGE, "node/command.wasm"), buildWasm(COMMAND));
 
-  cpSync(join(ROOT, "LICENSE"), join(FOLDER, "LICENSE"));
-  cpSync(join(ROOT, "docs/npm.md"), join(FOLDER, "README.md"));
+  cpSync(join(ROOT, "LICENSE"), join(STAGE, "LICENSE"));
+  cpSync(join(ROOT, "docs/npm.md"), join(STAGE, "README.md"));
   writeFileSync(
-    join(FOLDER, "NOTICES.txt"),
+    join(STAGE, "NOTICES.txt"),
     noticesText([...new Map([...goNotices("./wasm", WASM_TARGET), ...goNotices(COMMAND, WASM_TARGET)])]),
   );
-  writeFileSync(join(FOLDER, "package.json"), JSON.stringify(MANIFEST, null, 2));
-  execFileSync("npm", ["pack", "--silent", "--pack-destination", resolve(destination)], { cwd: FOLDER });
+  writeFileSync(join(STAGE, "package.json"), JSON.stringify(MANIFEST, null, 2));
+  execFileSync("npm", ["pack", "--silent", "--pack-destination", resolve(destination)], { cwd: STAGE });
   return join(destination, `${name}-${version}.tgz`);
 }

@@ -23,7 +23,7 @@ type File struct {
 	Path  string
 	Log   *diag.Log
 
-	Text    []byte   // the JSON, without the data URIs in lifted
+	Text    []byte   // the JSON, compact and without the data URIs in lifted
 	lifted  [][]byte // see prescan
 	Data    [][]byte // by buffer; nil for one that is unused, or only stands in for compressed data
 	Parents []Ref    // by node

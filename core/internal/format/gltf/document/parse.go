@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/meshferry/meshferry/core/internal/base/jsonscan"
 	"github.com/meshferry/meshferry/core/internal/base/textscan"
 	"github.com/meshferry/meshferry/core/internal/diag"
 )
@@ -30,6 +31,12 @@ func (a *File) parse(raw []byte) error {
 	if err := a.prescan(text); err != nil {
 		return err
 	}
+	compact, valid := jsonscan.Compact(a.Text)
+	if valid && a.decodeQuickly(compact) {
+		a.Text = compact
+		return a.checkVersion(false)
+	}
+	a.Root = Root{}
 	err := json.Unmarshal(a.Text, &a.Root)
 	if syntax, is := errors.AsType[*json.SyntaxError](err); is {
 		if int(syntax.Offset) >= len(a.Text) && strings.Contains(syntax.Error(), "end of") {
@@ -43,6 +50,7 @@ func (a *File) parse(raw []byte) error {
 	if mismatch, is := errors.AsType[*json.UnmarshalTypeError](err); is {
 		return diag.Malformed("%q must be %s, not %s", keyPath(mismatch.Field), describeType(mismatch.Type), mismatch.Value)
 	}
+	a.Text = compact
 	return err
 }
 

@@ -43,8 +43,8 @@ func (p *repacker) planViews() {
 		}
 		if compressed, name := def.Compressed(); compressed != nil {
 			p.plan(&compressed.Span, func(offset int) {
-				view.edit("extensions", func(extensions rawObject) {
-					extensions.edit(name, func(extension rawObject) { extension.moveTo(offset) })
+				view.edit("extensions", func(extensions *rawObject) {
+					extensions.edit(name, func(extension *rawObject) { extension.moveTo(offset) })
 				})
 			})
 		}
@@ -58,8 +58,8 @@ func (p *repacker) plan(def *document.Span, settle func(offset int)) *span {
 }
 
 // moveTo points a view at an offset in buffer 0.
-func (o rawObject) moveTo(offset int) {
-	if o.setInt("buffer", 0); offset > 0 || o["byteOffset"] != nil {
+func (o *rawObject) moveTo(offset int) {
+	if o.setInt("buffer", 0); offset > 0 || o.get("byteOffset") != nil {
 		o.setInt("byteOffset", offset)
 	}
 }
@@ -112,26 +112,27 @@ func (p *repacker) writeBuffers(j *write.JSON) {
 	p.DescribeBuffer(j)
 	j.EndObject()
 	for _, i := range p.placeholders {
-		delete(p.rawBuffers[i], "uri")
+		p.rawBuffers[i].remove("uri")
 		j.Raw("", p.rawBuffers[i].encode())
 	}
 	j.EndArray()
 }
 
 // mergedBuffer returns the name, extras and extensions of the first buffer with data that has each.
-func (p *repacker) mergedBuffer() rawObject {
-	merged := rawObject{}
+func (p *repacker) mergedBuffer() *rawObject {
+	merged, has := &rawObject{}, map[string]bool{}
 	for i, buffer := range p.rawBuffers {
 		if p.Data[i] == nil {
 			continue
 		}
-		delete(buffer, "uri")
-		delete(buffer, "byteLength")
+		buffer.remove("uri")
+		buffer.remove("byteLength")
 		buffer.dropExtensions(document.CompressionExtensions...) // it is more than a fallback now
-		for key, value := range buffer {
-			if merged[key] == nil {
-				merged[key] = value
-			} else if key != "name" {
+		for _, m := range buffer.sorted() {
+			if !has[m.key] {
+				has[m.key] = true
+				merged.add(m.key, m.value)
+			} else if m.key != "name" {
 				p.Log.Warn("extras-dropped", 1, "The buffers were merged into one, which keeps only the first of their extras and extensions.")
 			}
 		}

@@ -2,6 +2,7 @@ package repack
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/meshferry/meshferry/core/internal/format/gltf/document"
 )
@@ -20,7 +21,7 @@ func (p *repacker) forgetCompression() error {
 		if def := &p.BufferViews[i]; def.Decoded != nil {
 			raw.dropExtensions(document.CompressionExtensions...)
 			raw.setInt("byteLength", len(def.Decoded))
-			if delete(raw, "byteStride"); def.ByteStride > 0 {
+			if raw.remove("byteStride"); def.ByteStride > 0 {
 				raw.setInt("byteStride", int(def.ByteStride))
 			}
 		}
@@ -28,13 +29,13 @@ func (p *repacker) forgetCompression() error {
 	var failure error
 	return cmp.Or(
 		p.editEach("meshes", len(p.Meshes), p.restateMesh),
-		p.editEach("accessors", len(p.Accessors), func(i int, raw rawObject) {
+		p.editEach("accessors", len(p.Accessors), func(i int, raw *rawObject) {
 			failure = cmp.Or(failure, p.restateAccessor(&p.Accessors[i], raw))
 		}),
 		failure)
 }
 
-func (p *repacker) restateAccessor(def *document.Accessor, raw rawObject) error {
+func (p *repacker) restateAccessor(def *document.Accessor, raw *rawObject) error {
 	isDecoded := func(view document.Ref) bool { return view.Set() && p.BufferViews[view.Index()].Decoded != nil }
 	if isDecoded(def.BufferView) {
 		raw.setInt("bufferView", def.BufferView.Index())
@@ -42,9 +43,9 @@ func (p *repacker) restateAccessor(def *document.Accessor, raw rawObject) error 
 		raw.setInt("count", int(def.Count))
 		raw.set("type", def.Type)
 		if def.ByteOffset == 0 {
-			delete(raw, "byteOffset")
+			raw.remove("byteOffset")
 		}
-		if delete(raw, "normalized"); def.Normalized {
+		if raw.remove("normalized"); def.Normalized {
 			raw.set("normalized", true)
 		}
 	} else if def.Sparse == nil || !isDecoded(def.Sparse.Values.BufferView) {
@@ -58,17 +59,17 @@ func (p *repacker) restateAccessor(def *document.Accessor, raw rawObject) error 
 	return err
 }
 
-func (p *repacker) restateMesh(index int, raw rawObject) {
-	defs, primitives := p.Meshes[index].Primitives, document.MemberOr[[]rawObject](raw, "primitives", nil)
+func (p *repacker) restateMesh(index int, raw *rawObject) {
+	defs, primitives := p.Meshes[index].Primitives, objectsOf(raw.get("primitives"))
 	for i, primitive := range primitives[:min(len(primitives), len(defs))] {
 		def := &defs[i]
 		if def.Extensions.Draco == nil || primitive == nil {
 			continue
 		}
 		primitive.dropExtensions(document.ExtensionDraco)
-		primitive.edit("attributes", func(attributes rawObject) {
+		primitive.edit("attributes", func(attributes *rawObject) {
 			for name, accessor := range def.Attributes {
-				attributes.setInt(name, accessor.Index())
+				attributes.add(name, strconv.AppendInt(nil, int64(accessor.Index()), 10))
 				p.target(accessor, document.TargetVertices)
 			}
 		})
@@ -77,11 +78,11 @@ func (p *repacker) restateMesh(index int, raw rawObject) {
 			p.target(def.Indices, document.TargetIndices)
 		}
 		if def.Mode == nil {
-			delete(primitive, "mode")
+			primitive.remove("mode")
 		}
 	}
 	if len(primitives) > 0 {
-		raw["primitives"] = encodeAll(primitives)
+		raw.put("primitives", encodeAll(primitives))
 	}
 }
 

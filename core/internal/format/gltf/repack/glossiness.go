@@ -1,6 +1,7 @@
 package repack
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -14,9 +15,9 @@ func (p *repacker) addFallbacks() error {
 		return nil
 	}
 	p.unlist("extensionsRequired", document.ExtensionGlossiness)
-	return p.editEach("materials", len(p.Materials), func(i int, raw rawObject) {
+	return p.editEach("materials", len(p.Materials), func(i int, raw *rawObject) {
 		if def := p.Materials[i]; lacksFallback(def) {
-			raw["pbrMetallicRoughness"] = fallbackOf(def.Extensions[document.ExtensionGlossiness]).encode()
+			raw.put("pbrMetallicRoughness", fallbackOf(def.Extensions[document.ExtensionGlossiness]).encode())
 			p.Log.WarnAbout("spec-gloss-fallback", 1, def.Name, "Material {} is specular-glossiness, which many viewers no longer read, "+
 				"so a rough likeness was added for those. Use %v to convert it closely.", diag.Flag("rebuild"))
 		}
@@ -29,13 +30,13 @@ func lacksFallback(m document.Material) bool {
 }
 
 // fallbackOf takes a material for a metal if it has no maps and hardly any colour but the specular one.
-func fallbackOf(members rawObject) rawObject {
+func fallbackOf(members map[string]json.RawMessage) *rawObject {
 	color := document.MemberOr(members, "diffuseFactor", [4]float64{1, 1, 1, 1})
 	specular := document.MemberOr(members, "specularFactor", [3]float64{1, 1, 1})
 	metallic, roughness := 0.0, 1-document.MemberOr(members, "glossinessFactor", 1.0)
-	pbr := rawObject{}
+	pbr := &rawObject{}
 	if members["diffuseTexture"] != nil {
-		pbr["baseColorTexture"] = members["diffuseTexture"]
+		pbr.put("baseColorTexture", members["diffuseTexture"])
 	}
 	if members["specularGlossinessTexture"] != nil {
 		roughness = max(roughness, 0.5) // the factor is only the most that the map can give

@@ -108,9 +108,9 @@ func (p *repacker) writeImages(j *write.JSON) {
 	j.Array("images")
 	for i, image := range p.rawImages {
 		picture := p.pictures[i]
-		delete(image, "uri")
-		delete(image, "bufferView")
-		delete(image, "mimeType")
+		image.remove("uri")
+		image.remove("bufferView")
+		image.remove("mimeType")
 		j.Object("")
 		j.String("mimeType", picture.mime)
 		if at, known := linked[write.IdentityOf(picture.data)]; known {

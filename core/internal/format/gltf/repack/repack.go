@@ -3,9 +3,9 @@ package repack
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/meshferry/meshferry/core/internal/base/version"
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -19,8 +19,8 @@ import (
 type repacker struct {
 	*document.File
 	write.Output
-	root                            rawObject
-	rawBuffers, rawViews, rawImages []rawObject
+	root                            *rawObject
+	rawBuffers, rawViews, rawImages []*rawObject
 	pictures                        []picture       // by image
 	declared                        map[string]bool // the media types whose extension the asset uses
 	spans                           []*span
@@ -68,15 +68,12 @@ func (p *repacker) repack() ([]scene.File, error) {
 	return p.Assemble(p.rewrite())
 }
 
-func (p *repacker) split() error {
-	var compact bytes.Buffer
-	err := json.Compact(&compact, p.Text)
-	if err == nil {
-		err = json.Unmarshal(bytes.ToValidUTF8(compact.Bytes(), []byte("\uFFFD")), &p.root)
+func (p *repacker) split() (err error) {
+	text := p.Text
+	if !utf8.Valid(text) {
+		text = bytes.ToValidUTF8(text, []byte("\uFFFD"))
 	}
-	if err != nil {
-		return diag.Malformed("the JSON is not valid: %v", err)
-	}
+	p.root = objectOf(text)
 	if p.rawBuffers, err = p.take("buffers", len(p.Buffers)); err != nil {
 		return err
 	}
@@ -88,54 +85,56 @@ func (p *repacker) split() error {
 }
 
 // take removes an array of objects from the root.
-func (p *repacker) take(key string, count int) ([]rawObject, error) {
-	items := document.MemberOr[[]rawObject](p.root, key, nil)
-	delete(p.root, key)
+func (p *repacker) take(key string, count int) ([]*rawObject, error) {
+	items := objectsOf(p.root.get(key))
+	p.root.remove(key)
 	for p.Decompressed && len(items) > 0 && len(items) < count { // decoding added views and accessors
-		items = append(items, rawObject{})
+		items = append(items, &rawObject{})
 	}
-	if len(items) != count || slices.ContainsFunc(items, func(item rawObject) bool { return item == nil }) {
+	if len(items) != count || slices.ContainsFunc(items, func(item *rawObject) bool { return item == nil }) {
 		return nil, diag.Malformed("%q must be one array of objects, spelled in that letter case", key)
 	}
 	return items, nil
 }
 
 // editEach changes the objects of an array in the root.
-func (p *repacker) editEach(key string, count int, change func(index int, item rawObject)) error {
+func (p *repacker) editEach(key string, count int, change func(index int, item *rawObject)) error {
 	items, err := p.take(key, count)
 	for i, item := range items {
 		change(i, item)
 	}
 	if len(items) > 0 {
-		p.root[key] = encodeAll(items)
+		p.root.put(key, encodeAll(items))
 	}
 	return err
 }
 
 // unlist takes extensions off one of the root's lists of them.
 func (p *repacker) unlist(key string, names ...string) {
-	listed := slices.DeleteFunc(document.MemberOr[[]string](p.root, key, nil), func(name string) bool { return slices.Contains(names, name) })
-	if delete(p.root, key); len(listed) > 0 {
+	listed := slices.DeleteFunc(decoded[[]string](p.root, key), func(name string) bool { return slices.Contains(names, name) })
+	if p.root.remove(key); len(listed) > 0 {
 		p.root.set(key, listed)
 	}
 }
 
 func (p *repacker) rewrite() []byte {
-	j := &write.JSON{Text: make([]byte, 0, len(p.Text)+1024)}
+	j := &write.JSON{Text: make([]byte, 0, len(p.Text)+len(p.Text)/16+1024)}
 	j.Object("")
 	p.root.edit("asset", sign)
-	if header := p.root["asset"]; header != nil { // first, where tools that sniff a file look for it
+	if header := p.root.get("asset"); header != nil { // first, where tools that sniff a file look for it
 		j.Raw("asset", header)
-		delete(p.root, "asset")
+		p.root.remove("asset")
 	}
 	p.root.writeMembers(j)
-	var views write.List
-	for _, view := range p.rawViews {
-		views.Add()
-		view.writeMembers(&views.JSON)
-		views.EndObject()
+	if len(p.rawViews) > 0 {
+		j.Array("bufferViews")
+		for _, view := range p.rawViews {
+			j.Object("")
+			view.writeMembers(j)
+			j.EndObject()
+		}
+		j.EndArray()
 	}
-	j.List("bufferViews", &views)
 	p.writeImages(j)
 	p.writeBuffers(j)
 	j.EndObject()
@@ -143,8 +142,8 @@ func (p *repacker) rewrite() []byte {
 }
 
 // sign puts meshferry first in the generator, by which the command knows its own results, and keeps the original.
-func sign(header rawObject) {
-	generator := document.MemberOr(header, "generator", "")
+func sign(header *rawObject) {
+	generator := decoded[string](header, "generator")
 	if generator == "" {
 		generator = version.Generator
 	} else if !strings.HasPrefix(generator, write.GeneratorName) {

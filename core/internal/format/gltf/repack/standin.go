@@ -35,10 +35,10 @@ func (p *repacker) retargetTextures() error {
 	if !slices.ContainsFunc(p.pictures, func(picture picture) bool { return picture.changed }) || len(p.Textures) == 0 {
 		return nil
 	}
-	return p.editEach("textures", len(p.Textures), func(i int, raw rawObject) {
+	return p.editEach("textures", len(p.Textures), func(i int, raw *rawObject) {
 		for _, format := range document.ImageFormats {
 			if source := p.Textures[i].SourceIn(format.Extension); source.Set() && p.pictures[source.Index()].changed {
-				if raw.dropExtensions(format.Extension); raw["source"] == nil {
+				if raw.dropExtensions(format.Extension); raw.get("source") == nil {
 					raw.setInt("source", source.Index())
 				}
 			}

@@ -18,7 +18,7 @@ func vacancyOf(image int) json.RawMessage {
 func (p *repacker) putPicturesInViews() {
 	vacancies := map[string]int{}
 	for i, view := range p.rawViews {
-		if extras := view["extras"]; extras != nil && p.viewSpans[i] != nil && p.viewSpans[i].length == 1 {
+		if extras := view.get("extras"); extras != nil && p.viewSpans[i] != nil && p.viewSpans[i].length == 1 {
 			vacancies[string(extras)] = i
 		}
 	}
@@ -32,9 +32,9 @@ func (p *repacker) putPicturesInViews() {
 			if vacant {
 				p.viewSpans[index].length = 0
 				p.vacated[p.viewSpans[index].source] = true
-				delete(p.rawViews[index], "extras")
+				p.rawViews[index].remove("extras")
 			} else {
-				index, p.rawViews = len(p.rawViews), append(p.rawViews, rawObject{})
+				index, p.rawViews = len(p.rawViews), append(p.rawViews, &rawObject{})
 			}
 			view := p.rawViews[index]
 			view.setInt("byteLength", len(picture.data))
@@ -51,7 +51,7 @@ func (p *repacker) vacateViews() {
 	for later := len(p.Images); len(p.rawViews) > 0; {
 		last := len(p.rawViews) - 1
 		image, isImage := tenants[last]
-		if !isImage || image > later || p.rawViews[last]["name"] != nil {
+		if !isImage || image > later || p.rawViews[last].get("name") != nil {
 			break
 		}
 		p.viewSpans[last].length, p.vacated[p.viewSpans[last].source] = 0, true
@@ -61,7 +61,7 @@ func (p *repacker) vacateViews() {
 	for view, image := range tenants {
 		p.viewSpans[view].length, p.vacated[p.viewSpans[view].source] = 1, true
 		p.rawViews[view].setInt("byteLength", 1)
-		p.rawViews[view]["extras"] = vacancyOf(image)
+		p.rawViews[view].put("extras", vacancyOf(image))
 	}
 }
 
@@ -70,7 +70,7 @@ func (p *repacker) imageViews() map[int]int {
 	tenants := map[int]int{}
 	for i := len(p.Images) - 1; i >= 0; i-- {
 		view := p.Images[i].BufferView.Index()
-		if view >= 0 && p.viewSpans[view] != nil && p.rawViews[view]["extras"] == nil && p.rawViews[view]["extensions"] == nil {
+		if view >= 0 && p.viewSpans[view] != nil && p.rawViews[view].get("extras") == nil && p.rawViews[view].get("extensions") == nil {
 			tenants[view] = i
 		}
 	}
