@@ -64,6 +64,14 @@ func (t tree) Open(name string) (fs.File, error) {
 	return &file{opened{e}, io.NewSectionReader(e, 0, e.Size())}, nil
 }
 
+// Stat does not ask the store for a size, as opening would.
+func (t tree) Stat(name string) (fs.FileInfo, error) {
+	if e := t[name]; e != nil {
+		return e, nil
+	}
+	return nil, &fs.PathError{Op: "stat", Path: name, Err: fs.ErrNotExist}
+}
+
 func (e *entry) Name() string               { return e.name }
 func (e *entry) IsDir() bool                { return e.store == nil }
 func (e *entry) Type() fs.FileMode          { return e.Mode().Type() }

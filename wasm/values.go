@@ -79,14 +79,19 @@ func (h host) deliver(name string, data []byte) {
 	runtime.KeepAlive(data)
 }
 
-func (h host) size(file int) int64 { return int64(h.object.Call("size", file).Float()) }
+// await calls the host until it has the answer, for which it may have to fetch something.
+func (h host) await(method string, args ...any) js.Value {
+	value := h.object.Call(method, args...)
+	for ; value.IsNull(); value = h.object.Call(method, args...) {
+		<-h.resumed
+	}
+	return value
+}
+
+func (h host) size(file int) int64 { return int64(h.await("size", file).Float()) }
 
 func (h host) read(file int, into []byte, offset int64) (int, error) {
-	bytes := h.object.Call("read", file, offset, len(into))
-	for bytes.IsNull() {
-		<-h.resumed
-		bytes = h.object.Call("read", file, offset, len(into))
-	}
+	bytes := h.await("read", file, offset, len(into))
 	if bytes.Type() == js.TypeString {
 		return 0, errors.New(bytes.String())
 	}

@@ -5,13 +5,16 @@ import type { Text } from "./text.js";
 /** The functions that wasm/main.go exports. */
 export type Call = "open" | "models" | "files" | "convert";
 
-/** `files` are as the platform's `forWorker` gives them. */
-export type Request = { module: WebAssembly.Module } | { call: Call; json: string; files?: any[] };
+export type Request = { module: WebAssembly.Module } | { call: Call; json: string; files?: Supply } | { supply: Supply };
+
+/** Some files of a batch, from a number on, as the platform's `forWorker` gives them. */
+export type Supply = { first: number; files: any[] };
 
 /** `reply` is JSON, and `memory` is the size of the worker's memory in bytes. */
 export type Reply = { reply: string; outputs: { name: string; data: Blob }[]; memory: number };
 
-export type Answer = Reply | { progress: number } | { crash: string };
+/** `wanted` is the number of a file that the worker has not been given. */
+export type Answer = Reply | { progress: number } | { crash: string } | { wanted: number };
 
 /** The compiled converter, and the way to start a worker that can run it. */
 export interface Program {

@@ -20,6 +20,9 @@ const MEDIA_TYPES = {
 /** @param {Reply["outputs"][number]} output */
 const asFile = ({ name, data }) => new File([data], name, { type: MEDIA_TYPES[name.slice(name.lastIndexOf(".") + 1)] });
 
+// A browser takes a fifth of a millisecond to pass on each file, so those of a large drop go when they are wanted.
+const FILES_AT_ONCE = 64;
+
 /** @type {Promise<Program> | undefined} */
 let loading;
 
@@ -46,6 +49,8 @@ export class Runner {
   failedToStart = false;
   /** @type {Thread | undefined} */
   #thread;
+  /** @type {File[]} */
+  #files = [];
   #started = this.#start();
   #stopped = false;
   #memory = 0;
@@ -87,12 +92,19 @@ export class Runner {
    */
   async call(call, request, { files, onProgress } = {}) {
     await this.#started;
-    const message = { call, json: JSON.stringify(request), files: files && (await forWorker(files)) };
+    this.#files = files ?? this.#files;
+    const message = { call, json: JSON.stringify(request), files: files && (await this.#supply(0)) };
     const { reply, outputs, memory } = await this.#exchange(message, onProgress);
     this.#memory = memory;
     const { value, invalid } = JSON.parse(reply);
     if (invalid) throw new TypeError(invalid);
     return { value, outputs: outputs.map(asFile) };
+  }
+
+  /** @param {number} wanted */
+  async #supply(wanted) {
+    const first = wanted - (wanted % FILES_AT_ONCE);
+    return { first, files: await forWorker(this.#files.slice(first, first + FILES_AT_ONCE)) };
   }
 
   /** A Go call sees no messages, so ending the worker is the only way to cancel it. */
@@ -113,6 +125,7 @@ export class Runner {
       if (!this.#thread || this.#stopped) return this.stop();
       this.#onAnswer = (answer) => {
         if ("progress" in answer) onProgress?.(answer.progress);
+        else if ("wanted" in answer) void this.#supply(answer.wanted).then((supply) => this.#thread?.ask({ supply }));
         else if ("crash" in answer) this.stop(answer.crash);
         else resolve(answer);
       };

@@ -21,7 +21,7 @@ export async function loadProgram() {
       worker.on("error", (error) => onCrash(error.message));
       worker.on("message", (answer) => {
         // An idle worker must not keep the process alive.
-        if (!("progress" in answer)) worker.unref();
+        if ("reply" in answer) worker.unref();
         onAnswer(answer);
       });
       return {
@@ -37,16 +37,14 @@ export async function loadProgram() {
 
 /** @type {WeakMap<File, Promise<SharedFile>>} */
 const shared = new WeakMap();
-/** @type {Promise<unknown>} */
-let lastRead = Promise.resolve();
 
 /**
  * A worker cannot read a File at once, and one from fs.openAsBlob ends the process if a worker reads it at all. So
- * each is read once, into memory that all workers share; and one by one, as thousands would use up the descriptors.
+ * each is read once, into memory that all workers share.
  * @param {File[]} files
  */
 export function forWorker(files) {
-  for (const file of files) if (!shared.has(file)) shared.set(file, (lastRead = lastRead.then(() => share(file))));
+  for (const file of files) if (!shared.has(file)) shared.set(file, share(file));
   return Promise.all(files.map((file) => shared.get(file)));
 }
 

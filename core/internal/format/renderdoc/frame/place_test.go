@@ -1,8 +1,10 @@
 package frame
 
 import (
+	"flag"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"testing"
 
@@ -248,6 +250,8 @@ func TestColumnOption(t *testing.T) {
 	}
 }
 
+var saveIn = flag.String("save-in", "", "a folder that gets the benchmark's frame, to time it in the page")
+
 func BenchmarkRead(b *testing.B) {
 	c := newCapture("D3D11")
 	for i := range 2000 {
@@ -255,6 +259,11 @@ func BenchmarkRead(b *testing.B) {
 		c.pass(grid(lumpy, 25, 20), by(at(float64(i%50), 0, -float64(i/50), float64(i))))
 	}
 	files := c.export()
+	if *saveIn != "" {
+		if err := os.CopyFS(*saveIn, c.files); err != nil {
+			b.Fatal(err)
+		}
+	}
 	b.ReportAllocs()
 	for b.Loop() {
 		if _, err := Read(files, "f/frame.json", Options{}, &diag.Log{}); err != nil {
