@@ -8,7 +8,7 @@ WASM_TEST = $(PINNED_GO) $(WASM) go test -exec "node '$(CURDIR)/web/tools/wasm/r
 APT = $(if $(filter 0,$(shell id -u)),,sudo) apt-get -qq
 need = dpkg -s $(1) >/dev/null 2>&1 || { $(APT) update && $(APT) install -y --no-install-recommends $(1); }
 
-.PHONY: run site cli test test-go test-web test-firefox test-frames lint lint-python bench bench-rewriter size codes dist clean options
+.PHONY: run site cli test test-go test-web test-firefox test-frames outside-readers lint lint-python bench bench-rewriter size codes dist clean options
 
 run: site
 	@node web/tools/serve.js
@@ -38,9 +38,16 @@ test-frames: cli
 	@$(call need,python3-renderdoc xvfb xauth libgl1 libegl1 libgl1-mesa-dri mesa-vulkan-drivers)
 	xvfb-run -a /usr/bin/python3 testdata/renderdoc/frames/check_export.py bin/meshferry
 
+# The programs with which .ci/score reads written files back.
+outside-readers:
+	@$(call need,blender python3-numpy assimp-utils)
+	npm install --prefix .tools --no-save --no-package-lock --ignore-scripts --loglevel=error fbx2gltf@0.9.7
+	chmod +x .tools/node_modules/fbx2gltf/bin/Linux/FBX2glTF
+	test -x .tools/usd/bin/usdchecker || micromamba create -q -y -p "$(CURDIR)/.tools/usd" -c conda-forge openusd=25.11
+
 lint-python:
 	@command -v mypy >/dev/null && command -v pyflakes3 >/dev/null || { $(call need,mypy pyflakes3); }
-	pyflakes3 web/public/renderdoc testdata/renderdoc/frames
+	pyflakes3 web/public/renderdoc testdata
 	mypy --strict --ignore-missing-imports --cache-dir=/dev/null web/public/renderdoc/meshferry_frame.py
 
 lint: options $(LINTER) lint-python
@@ -48,6 +55,7 @@ lint: options $(LINTER) lint-python
 	$(WASM) $(LINTER) run ./wasm/... ./core/cmd/... ./core/internal/base/codepage
 	cd web && npx prettier --check "**/*.{js,ts}"
 	cd web && npx eslint --max-warnings 0 .
+	web/node_modules/.bin/eslint --max-warnings 0 --config web/eslint.config.js testdata
 	cd web && npx tsc && npx tsc -p src/service-worker && npx tsc -p src/node && npx tsc -p tools
 
 # Natively, then as wasm, which is what the page runs. BENCH narrows the choice.

@@ -1,5 +1,5 @@
-// Package core converts 3D models: RenderDoc CSV captures, FBX, glTF, OBJ, STL, PLY and .mesh go in, and
-// GLB, glTF or .mesh comes out, with a report of all that was guessed, repaired or dropped.
+// Package core converts 3D models from any of the [InputFormats] to any of the [OutputFormats], with a report of all
+// that was guessed, repaired or dropped.
 //
 // It reads only from the fs.FS that it is given, and writes nothing. [Convert] does a whole batch;
 // [Open] gives the steps apart, for converting models in parallel or again with other options.

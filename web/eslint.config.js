@@ -7,7 +7,7 @@ export default [
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["src/**"], languageOptions: { globals: globals.browser } },
   { files: ["src/engine/**"], languageOptions: { globals: { ...globals.worker, Go: "readonly", fs: "readonly" } } },
-  { files: ["src/node/**", "tools/**", "test/**"], languageOptions: { globals: globals.node } },
+  { files: ["src/node/**", "tools/**", "test/**", "testdata/**"], languageOptions: { globals: globals.node } },
   {
     // Views read the state and send actions, and change nothing themselves.
     files: ["src/views/**"],

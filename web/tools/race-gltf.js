@@ -59,9 +59,16 @@ const CONTENDERS = {
 function manyMeshes(count) {
   const range = Array.from({ length: count }, (_, at) => at);
   const sideOf = (/** @type {number} */ at) => Math.fround(1 + at / 10000);
-  const vertices = (/** @type {number} */ side) => Float32Array.of(0, 0, 0, side, 0, 0, 0, side, 0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1);
-  const bytes = Buffer.concat(range.flatMap((at) => [vertices(sideOf(at)), Uint16Array.of(0, 1, 2, 0)].map(({ buffer }) => Buffer.from(buffer))));
-  const [offsets, lengths, types] = [[0, 36, 72, 96], [36, 36, 24, 6], ["VEC3", "VEC3", "VEC2", "SCALAR"]];
+  const vertices = (/** @type {number} */ side) =>
+    Float32Array.of(0, 0, 0, side, 0, 0, 0, side, 0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1);
+  const bytes = Buffer.concat(
+    range.flatMap((at) => [vertices(sideOf(at)), Uint16Array.of(0, 1, 2, 0)].map(({ buffer }) => Buffer.from(buffer))),
+  );
+  const [offsets, lengths, types] = [
+    [0, 36, 72, 96],
+    [36, 36, 24, 6],
+    ["VEC3", "VEC3", "VEC2", "SCALAR"],
+  ];
   return JSON.stringify({
     asset: { version: "2.0" },
     scenes: [{ nodes: range }],
@@ -110,9 +117,17 @@ if (task === "once") {
     const source = join(folder, "many.gltf");
     writeFileSync(source, manyMeshes(Number(args[0] ?? 50000)));
     const glb = converted(source, ".glb");
-    race([["meshferry", glb], ["JSON and glTF-Transform", glb], ["meshferry", converted(source, ".fbx")]]);
+    race([
+      ["meshferry", glb],
+      ["JSON and glTF-Transform", glb],
+      ["meshferry", converted(source, ".fbx")],
+    ]);
   } else {
-    for (const glb of args.map((model) => converted(model, ".glb"))) race([["meshferry --optimize", glb], ["gltfpack", glb]]);
+    for (const glb of args.map((model) => converted(model, ".glb")))
+      race([
+        ["meshferry --optimize", glb],
+        ["gltfpack", glb],
+      ]);
   }
   rmSync(folder, { recursive: true });
 }
