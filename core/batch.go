@@ -30,6 +30,7 @@ type Batch struct {
 	offered func() []fileset.File
 	// passedOver are the files in folders that hold models of a kind that is not read.
 	passedOver func() []string
+	outranked  func() map[string][]string
 
 	system fs.FS
 	// reopened has the batch by the encoding of its zips' names, which only the options tell.
@@ -61,7 +62,7 @@ func open(files fs.FS, zipEncoding string, inputs []string) *Batch {
 		}
 	}
 	b.sources, b.draws = sync.OnceValue(b.findSources), sync.OnceValue(b.findDraws)
-	b.partners = sync.OnceValue(b.findPartners)
+	b.partners, b.outranked = sync.OnceValue(b.findPartners), sync.OnceValue(b.findOutranked)
 	b.offered, b.passedOver = sync.OnceValue(b.findOffered), sync.OnceValue(b.findPassedOver)
 	return b
 }

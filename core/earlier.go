@@ -9,6 +9,7 @@ import (
 	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/format/obj"
 	"github.com/meshferry/meshferry/core/internal/format/ply"
+	"github.com/meshferry/meshferry/core/internal/format/renderdoc/frame"
 )
 
 // So much of a material library or a PLY file is searched for the names of its images.
@@ -20,10 +21,10 @@ func (b *Batch) withoutEarlierResults() []fileset.File {
 	type name struct{ folder, stem string }
 	given, models := b.files.Given(), map[name][]string{}
 	for _, file := range given {
-		if readerByExtension(file.Path) != nil {
-			folder, stem := path.Dir(file.Path), fileset.SafeName(fileset.Stem(file.Path))
+		if model := frame.Namesake(file.Path); readerByExtension(model) != nil || model != file.Path {
+			folder, stem := path.Dir(model), fileset.SafeName(fileset.Stem(model))
 			// Two sources of one name give results that end in their extensions.
-			for _, ending := range []string{"", "_" + fileset.Extension(file.Path)[1:]} {
+			for _, ending := range []string{"", "_" + fileset.Extension(model)[1:]} {
 				models[name{folder, stem + ending}] = append(models[name{folder, stem + ending}], file.Path)
 			}
 		}
@@ -33,9 +34,23 @@ func (b *Batch) withoutEarlierResults() []fileset.File {
 		wanted, _, _ := strings.Cut(stem, "_converted")
 		others := slices.DeleteFunc(slices.Concat(models[name{folder, stem}], models[name{folder, wanted}]),
 			func(other string) bool { return other == file.Path })
-		return !file.Named() && len(others) > 0 && b.isResult(file.Path) &&
-			slices.ContainsFunc(others, func(other string) bool { return !b.isResult(other) })
+		if file.Named() || len(others) == 0 || !b.isResult(file.Path) {
+			return false
+		}
+		sources := slices.DeleteFunc(slices.Clone(others), b.isResult)
+		if !isGLTF(file.Path) {
+			return len(sources) > 0 || slices.ContainsFunc(others, isGLTF)
+		}
+		// Beside an export, a glTF is a model of its own, and programs rely on the names that the two get.
+		return len(sources) > 0 && !slices.ContainsFunc(sources, isExport)
 	})
+}
+
+func isGLTF(file string) bool { return readerByExtension(file) == readerByExtension(".glb") }
+
+func isExport(file string) bool {
+	known := readerByExtension(file)
+	return known != nil && known.rank == exported
 }
 
 func (b *Batch) isResult(file string) bool {

@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,6 +32,29 @@ func TestExchangeFilesLeaveTheirNameToAnExportBesideThem(t *testing.T) {
 	testkit.Equal(t, Open(files).Models(Options{}), fmt.Sprint([]Model{
 		{Name: "a", Sources: []string{"a.fbx"}}, {Name: "b", Sources: []string{"b.stl"}}, {Name: "c", Sources: []string{"c.dae"}},
 	}))
+}
+
+func TestAnExportKeepsItsNameWhateverTheCaseOrExtensionOfItsSource(t *testing.T) {
+	dae := testkit.Fixture(t, "exchange/pyramid.dae")
+	results := Convert(filesOf("Part.obj", triangleOBJ, "part.dae", dae, "a.obj", triangleOBJ, "a.xml", dae), Options{})
+	testkit.Equal(t, len(results), "2")
+	testkit.Equal(t, results[0].Name+" "+results[1].Name, "Part a")
+	if !slices.ContainsFunc(results[0].Report.Notes, func(n Note) bool { return n.Code == "source-passed-over" && strings.Contains(n.Message, "part.dae") }) {
+		t.Errorf("the notes %v do not name part.dae", results[0].Report.Notes)
+	}
+}
+
+func TestAnEarlierResultDoesNotHideItsSource(t *testing.T) {
+	glb := string(convertedTo(t, Options{}, "a.obj", triangleOBJ))
+	gltf := string(convertedTo(t, Options{Format: "gltf"}, "a.obj", triangleOBJ))
+	obj := string(convertedTo(t, Options{Format: "obj"}, "a.obj", triangleOBJ))
+	files := filesOf("a.blend", "x", "a.glb", glb, "b.dae", "x", "b.gltf", gltf, "c.fbx", "x", "c.glb", glb,
+		"d.zip", testkit.Fixture(t, "renderdoc/frames/yard_v1.zip"), "d.obj", obj, "d.glb", glb)
+	var names []string
+	for _, model := range Open(files).Models(Options{}) {
+		names = append(names, model.Name+"="+model.Sources[0])
+	}
+	testkit.Equal(t, names, "[a=a.blend b=b.dae c_fbx=c.fbx c_glb=c.glb d=d.zip/frame.json]")
 }
 
 func TestNamesInACodePageThatTheFileDoesNotDeclare(t *testing.T) {

@@ -8,6 +8,12 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
+// gltfState is what the glTF reader, passes and writer of one conversion share.
+type gltfState struct {
+	budget       gltf.Budget
+	optimization *Optimization
+}
+
 func readGLTF(c *conversion, paths []string) (*scene.Scene, error) {
 	file, err := gltf.Load(c.files, paths[0], gltf.LoadOptions{Decompress: true, Budget: &c.gltf.budget}, &c.log)
 	if err != nil {

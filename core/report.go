@@ -18,10 +18,30 @@ type Report struct {
 	Optimization *Optimization `json:"optimization,omitempty"`
 }
 
+// Optimization says what Options.Optimize gained, and at what price.
+type Optimization struct {
+	// Before is the output as it would be without Optimize, Simplify and TextureFormat.
+	Before Bytes `json:"before"`
+	After  Bytes `json:"after"`
+	// MaxError is the farthest that rounding moved a position, in metres.
+	MaxError float64 `json:"maxError"`
+}
+
+// Bytes is the size of all outputs together, and of its parts.
+type Bytes struct {
+	Total int `json:"total"`
+	// Geometry includes morph targets and skins.
+	Geometry  int `json:"geometry"`
+	Animation int `json:"animation"`
+	Images    int `json:"images"`
+	// Structure is the rest: the JSON, and headers.
+	Structure int `json:"structure"`
+}
+
 // Source is one model file.
 type Source struct {
 	Path string `json:"path"`
-	// Format is "csv", "fbx", "frame", "gltf", "mesh", "obj", "ply" or "stl".
+	// Format is the name of one of [InputFormats].
 	Format string `json:"format"`
 	// Attributes says, for a RenderDoc capture, what became of each group of columns.
 	Attributes []Attribute `json:"attributes,omitempty"`

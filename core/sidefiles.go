@@ -16,6 +16,7 @@ func (c *conversion) warnOfFiles() {
 	c.warnOfOutsideFiles()
 	c.warnOfZipNames()
 	c.warnOfPassedOver()
+	c.noteOutranked()
 }
 
 // warnOfOutsideFiles lists every file, since one that is only counted could be the private one.

@@ -14,13 +14,13 @@ import (
 func (b *Batch) findSources() []string {
 	given, bestRank := b.withoutEarlierResults(), map[string]rank{}
 	for _, file := range given {
-		if known, name := readerByExtension(file.Path), withoutExtension(file.Path); known != nil {
+		if known, name := readerByExtension(file.Path), nameKey(file.Path); known != nil {
 			bestRank[name] = max(bestRank[name], known.rank)
 		}
 	}
 	var sources []string
 	for _, file := range b.withoutFrameParts(given) {
-		if b.isSource(file, bestRank[withoutExtension(file.Path)]) {
+		if b.isSource(file, bestRank[nameKey(file.Path)]) {
 			sources = append(sources, file.Path)
 		}
 	}
@@ -45,8 +45,11 @@ func (b *Batch) isSource(file fileset.File, best rank) bool {
 	case fileset.IsImage(file.Path):
 		return false
 	}
-	_, err := b.identify(file.Path)
-	return err == nil || file.Named() && !isSideFile
+	found, err := b.identify(file.Path)
+	if err != nil {
+		return file.Named() && !isSideFile
+	}
+	return file.Named() || found.rank >= best
 }
 
 func (b *Batch) findOffered() []fileset.File {
@@ -83,6 +86,34 @@ func (c *conversion) warnOfPassedOver() {
 			c.log.WarnAbout("model-passed-over", 1, file, "Among the inputs, {} cannot be read and was passed over. Export it as glTF, FBX or OBJ.")
 		}
 	}
+}
+
+// findOutranked lists, by nameKey, the readable models that another of their name is converted in place of.
+func (b *Batch) findOutranked() map[string][]string {
+	isSource, outranked := map[string]bool{}, map[string][]string{}
+	for _, source := range b.sources() {
+		isSource[source] = true
+	}
+	for _, file := range b.files.Given() {
+		if known := readerByExtension(file.Path); known != nil && known.rank < exported && !isSource[file.Path] {
+			outranked[nameKey(file.Path)] = append(outranked[nameKey(file.Path)], file.Path)
+		}
+	}
+	return outranked
+}
+
+// noteOutranked speaks up because the export may be older than its source.
+func (c *conversion) noteOutranked() {
+	for _, source := range c.model.Sources {
+		for _, file := range c.outranked()[nameKey(source)] {
+			c.log.Note("source-passed-over", "%q was passed over for %q, which lies beside it. Name it to convert it.", diag.File(file), diag.File(source))
+		}
+	}
+}
+
+// nameKey is the same for files whose outputs would have one name, even where letter case does not count.
+func nameKey(file string) string {
+	return path.Join(path.Dir(file), strings.ToLower(fileset.Stem(file)))
 }
 
 func withoutExtension(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }

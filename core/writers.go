@@ -93,19 +93,21 @@ func byName(write func(*scene.Scene, string, *diag.Log) ([]scene.File, error)) f
 // writeSTL converts to a slicer's unit and up axis where the model's own are known. Otherwise the numbers stay, so
 // that a part that was in millimetres already does not grow a thousand times.
 func writeSTL(c *conversion, s *scene.Scene) ([]scene.File, error) {
-	unstated := map[string]bool{}
-	for _, guess := range c.log.Guesses {
-		unstated[guess.File] = unstated[guess.File] || guess.Code == "unit"
+	space := stl.Space{ZUp: c.options.Up != ""}
+	for _, source := range c.sources {
+		states := func(code string) bool {
+			return (source.Format != csvFormat || c.options.Preset != "") &&
+				!slices.ContainsFunc(c.log.Guesses, func(guess diag.Guess) bool { return guess.File == source.Path && guess.Code == code })
+		}
+		space.Millimetres = space.Millimetres || states("unit") && source.Format != frameFormat
+		space.ZUp = space.ZUp || space.Millimetres || states("up-axis")
 	}
-	isStated := slices.ContainsFunc(c.sources, func(source Source) bool {
-		return !unstated[source.Path] && (source.Format != csvFormat && source.Format != "frame" || c.options.Preset != "")
-	})
-	return stl.Write(s, c.outputName(), stl.Space{Millimetres: isStated, ZUp: isStated || c.options.Up != ""}, &c.log)
+	return stl.Write(s, c.outputName(), space, &c.log)
 }
 
 func gltfWriter(name, label, extension string, container gltf.Container) writer {
 	return writer{
-		name: name, label: label, extension: extension, container: &container, ownFiles: gltf.OwnFiles,
+		name: name, label: label, extension: extension, container: &container, isOwn: gltf.IsOwn, ownFiles: gltf.OwnFiles,
 		textures: flatten.TextureLayout{Types: []string{raster.PNG, raster.JPEG, "image/webp", "image/ktx2", "image/avif", "image/vnd-ms.dds"}},
 		capacity: always(flatten.Capacity{Holds: flatten.Everything}),
 		encode:   writeGLTF,

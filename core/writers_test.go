@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -39,6 +40,21 @@ func TestSTLIsInMillimetresOnlyWhenTheSourceHasAUnit(t *testing.T) {
 			t.Errorf("%s with up %q ends in the corner %v, want %s: %v", c.name, c.options.Up, last, c.want, err)
 		}
 	}
+}
+
+func TestSTLHasZUpWhenTheSourceHasAnUpAxisButNoUnit(t *testing.T) {
+	data := convertedTo(t, Options{Format: "stl"}, "a.3ds", testkit.Fixture(t, "exchange/pyramid.3ds"))
+	var highest [3]float32
+	for facet := range slices.Chunk(data[84:], 50) {
+		var corners [9]float32
+		if _, err := binary.Decode(facet[12:], binary.LittleEndian, &corners); err != nil {
+			t.Fatal(err)
+		}
+		for i, value := range corners {
+			highest[i%3] = max(highest[i%3], value)
+		}
+	}
+	testkit.Equal(t, highest, "[2 4 3]")
 }
 
 func TestPolygonsSurviveEveryCorrection(t *testing.T) {

@@ -46,7 +46,7 @@ export interface Report {
   optimization?: { before: Bytes; after: Bytes; maxError: number };
 }
 
-/** The size of a model as a GLB, by kind. */
+/** The size of all outputs together, by kind. */
 export interface Bytes {
   total: number;
   geometry: number;

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/meshferry/meshferry/core"
 	"github.com/meshferry/meshferry/core/internal/fileset"
 )
 
@@ -22,19 +23,29 @@ type disk struct {
 	skipped atomic.Int64
 }
 
-// diskFor lists files in the output format too when an option changes them and the results go elsewhere.
-// If that is inside an input, what lies there is still taken for a result.
-func diskFor(r *request) *disk {
-	d, output := &disk{skip: r.extension()}, cmp.Or(r.file, r.folder)
-	if output != "" && r.options.Changes() {
-		inputs := r.inputs
-		if len(inputs) == 0 {
-			inputs = []string{"."}
-		}
-		nested := slices.ContainsFunc(inputs, func(input string) bool { return liesIn(output, input) })
-		d.skipIn = func(path string) bool { return nested && liesIn(path, output) }
+// open gathers the inputs, and counts the files that were skipped for being in the output format. Those count as models
+// when an option changes them and the results go elsewhere, except for what is likely to be an earlier result.
+func open(r *request) (batch *core.Batch, skipped int64) {
+	strict, output := &disk{skip: r.extension()}, cmp.Or(r.file, r.folder)
+	batch = core.Open(strict, r.inputs...)
+	if skipped = strict.skipped.Load(); skipped == 0 || output == "" || !r.options.Changes() {
+		return batch, skipped
 	}
-	return d
+	hasOtherModels := len(batch.Models(r.options)[0].Sources) > 0
+	if hasOtherModels && r.options.Combine {
+		return batch, skipped
+	}
+	isNested := len(r.inputs) == 0 && liesIn(output, ".") || slices.ContainsFunc(r.inputs, func(input string) bool { return liesIn(output, input) })
+	lenient := &disk{skip: r.extension(), skipIn: func(path string) bool {
+		return isNested && liesIn(path, output) || hasOtherModels && isOwn(path, r.options.Format)
+	}}
+	batch = core.Open(lenient, r.inputs...)
+	return batch, lenient.skipped.Load()
+}
+
+func isOwn(path, format string) bool {
+	content, _ := contentOf(path)
+	return len(core.Replaceable(format, content, []string{filepath.Base(path)})) > 0
 }
 
 // liesIn tells whether a path is another, or below it.

@@ -54,5 +54,8 @@ func listOf(formats []core.Format, word func(core.Format) string) []string {
 
 func inWords(words []string, conjunction string) string {
 	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
 	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }

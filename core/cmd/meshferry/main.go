@@ -30,10 +30,9 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return exitUsage
 	}
 
-	files := diskFor(request)
-	batch := core.Open(files, request.inputs...)
-	if skipped := files.skipped.Load(); skipped > 0 {
-		printLine(stderr, "note: skipped %d %s files in folders, as they are in the output format; name them to convert them", skipped, files.skip)
+	batch, skipped := open(request)
+	if skipped > 0 {
+		printLine(stderr, "note: skipped %d %s files in folders, as they are in the output format; name them to convert them", skipped, request.extension())
 	}
 	models := batch.Models(request.options)
 	console := newConsole(stdout, stderr, len(models), request.json)
@@ -53,6 +52,9 @@ func run(args []string, stdout, stderr io.Writer) int {
 		}
 	}
 	console.finish(outcomes)
+	for _, remark := range idleFlags(request.options, outcomes) {
+		printLine(stderr, "note: %s", remark)
+	}
 	if request.json {
 		if err := printJSON(stdout, outcomes); err != nil {
 			fmt.Fprintf(stderr, "meshferry: %v\n", err)

@@ -117,7 +117,8 @@ func (b *Baker) mergePlan(sorted int) {
 			merged[count], count = time, count+1
 		}
 	}
-	b.plan, b.merged = append(merged[:count], earlier[taken:]...), b.plan
+	merged = append(merged[:count], earlier[taken:]...)
+	b.plan, b.merged = merged, b.plan
 	b.Budget -= len(b.plan) / 16
 }
 

@@ -130,7 +130,7 @@ func (b *builder) addPolygons(indices []uint32, run run) []uint32 {
 		start, end := p.span(polygon)
 		v := vertices[start-base : end-base]
 		if len(v) <= 3 {
-			for _, vertex := range v {
+			for _, vertex := range v { //nolint:staticcheck // Appending a slice is a call, which costs more than three items.
 				indices = append(indices, vertex)
 			}
 			continue

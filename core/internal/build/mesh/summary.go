@@ -59,13 +59,13 @@ func measure(s *scene.Scene) vmath.Vec3 {
 
 // atRest returns positions and the one transform that takes them to the world.
 func atRest(g *scene.Geometry, node *scene.Node, worlds map[*scene.Node]vmath.Mat4) ([]float32, vmath.Mat4) {
-	transform, rigid := worlds[node], true
+	transform := worlds[node]
 	morphed := slices.ContainsFunc(restWeights(g, node), func(weight float32) bool { return weight != 0 })
 	if isSkinned(g, node) {
 		// In its bind pose, all joints of a skin do the same.
 		joints := jointTransforms(node.Skin, worlds)
 		transform = joints[0]
-		rigid = !slices.ContainsFunc(joints, func(joint vmath.Mat4) bool { return !joint.Near(transform, 1e-4) })
+		rigid := !slices.ContainsFunc(joints, func(joint vmath.Mat4) bool { return !joint.Near(transform, 1e-4) })
 		if !rigid && !morphed {
 			return skinnedPositions(g, joints), vmath.Identity
 		}

@@ -1,4 +1,4 @@
-// Package plain holds what the formats of bare geometry (OBJ, STL, PLY and .mesh) have in common.
+// Package plain helps readers with bare geometry: lists of vertices, their colours, and far origins.
 package plain
 
 import (
@@ -11,11 +11,16 @@ import (
 	"github.com/meshferry/meshferry/core/internal/scene"
 )
 
-// GuessAsStored records that a format states neither a unit nor an up axis.
-func GuessAsStored(log *diag.Log, format string) {
+// GuessMetres records that a format states no unit.
+func GuessMetres(log *diag.Log, format string) {
 	log.Guess("unit", "scale", "1",
 		"%s files state no unit, so lengths were taken as metres. For millimetres, use %v.",
 		format, diag.Flag("scale", "0.001"))
+}
+
+// GuessAsStored records that a format states neither a unit nor an up axis.
+func GuessAsStored(log *diag.Log, format string) {
+	GuessMetres(log, format)
 	log.Guess("up-axis", "up", "y",
 		"%s files state no up axis, so Y was taken as up. If the model lies on its back, use %v.",
 		format, diag.Flag("up", "z"))

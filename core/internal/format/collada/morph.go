@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/build/blendshape"
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
 	"github.com/meshferry/meshferry/core/internal/build/plain"
 	"github.com/meshferry/meshferry/core/internal/diag"
@@ -60,7 +61,7 @@ func (r *reader) readMorph(e element, s *shape, base []float32) *morph {
 	for i, p := range s.parts {
 		parts[i] = p.Part
 	}
-	plain.TurnMorphNormals(parts, r.afford)
+	blendshape.TurnNormals(parts, r.afford)
 	r.morphs = append(r.morphs, m)
 	return m
 }

@@ -41,6 +41,7 @@ var (
 	Scene    = read.Scene
 	Write    = write.Write
 	OwnFiles = write.OwnFiles
+	IsOwn    = write.IsOwn
 	Repack   = repack.Repack
 )
 

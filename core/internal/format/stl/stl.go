@@ -11,7 +11,6 @@ import (
 	"io"
 
 	"github.com/meshferry/meshferry/core/internal/base/textscan"
-	"github.com/meshferry/meshferry/core/internal/build/plain"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/fileset"
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -54,7 +53,7 @@ func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) 
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	read, statesSpace := readBinary, isForSlicers(head)
+	read, space := readBinary, spaceOf(head)
 	if isASCII(head, size) {
 		read = readASCII
 	}
@@ -66,11 +65,7 @@ func Read(files *fileset.Set, path string, log *diag.Log) (*scene.Scene, error) 
 		return nil, diag.Errorf(diag.CodeEmpty, "it has no facets")
 	}
 	log.Note("stl-flat-shading", "Facet normals were left out so that facets can share vertices; viewers shade the model flat.")
-	if statesSpace {
-		undoForSlicers(s, log)
-	} else {
-		plain.GuessAsStored(log, "STL")
-	}
+	space.undo(s, log)
 	return s, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
+	"github.com/meshferry/meshferry/core/internal/build/plain"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/pass/edit"
 	"github.com/meshferry/meshferry/core/internal/pass/flatten"
@@ -38,15 +39,28 @@ func (s Space) title() string {
 	return title
 }
 
-// isForSlicers tells whether meshferry wrote a file in millimetres with Z up.
-func isForSlicers(head []byte) bool {
-	return IsOwn(head) && bytes.Contains(head[:min(len(head), titleSize)], []byte(inMillimetres+withZUp))
+// spaceOf returns what the title says, if meshferry wrote it.
+func spaceOf(head []byte) Space {
+	says := func(words string) bool {
+		return IsOwn(head) && bytes.Contains(head[:min(len(head), titleSize)], []byte(words))
+	}
+	return Space{Millimetres: says(inMillimetres), ZUp: says(withZUp)}
 }
 
-// undoForSlicers brings the scene of such a file back to metres with Y up.
-func undoForSlicers(s *scene.Scene, log *diag.Log) {
-	edit.Rebase(s, vmath.Mat4{0: 1, 6: -1, 9: 1, 15: 1}, 0.001)
-	log.Note("stl-own-space", "The file says that meshferry wrote it in millimetres with Z up, so it was read that way.")
+// undo brings the scene of a file in this space back to metres with Y up, as far as the space is known.
+func (s Space) undo(model *scene.Scene, log *diag.Log) {
+	toYUp := vmath.Mat4{0: 1, 6: -1, 9: 1, 15: 1}
+	switch {
+	case !s.ZUp:
+		plain.GuessAsStored(log, "STL")
+	case s.Millimetres:
+		edit.Rebase(model, toYUp, 0.001)
+		log.Note("stl-own-space", "The file says that meshferry wrote it in millimetres with Z up, so it was read that way.")
+	default:
+		edit.Rebase(model, toYUp, 1)
+		plain.GuessMetres(log, "STL")
+		log.Note("stl-own-space", "The file says that meshferry wrote it with Z up, so it was read that way.")
+	}
 }
 
 func (s Space) note(log *diag.Log) {

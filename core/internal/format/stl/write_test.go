@@ -45,6 +45,16 @@ func TestAFileForSlicersReadsBackAsItWas(t *testing.T) {
 	testkit.Equal(t, log.Guesses, "[]")
 }
 
+func TestAFileWithZUpAndNoUnitReadsBackUpright(t *testing.T) {
+	s := testkit.Character()
+	files, _ := writerIn(Space{ZUp: true}).Write(t, s)
+	back, log := format.ReadWritten(t, files)
+	testkit.SameCloud(t, testkit.Rest(back).Points(), testkit.Rest(s).Points(), 1e-6)
+	if len(log.Guesses) != 1 || log.Guesses[0].Code != "unit" {
+		t.Errorf("the guesses are %v, want the unit alone", log.Guesses)
+	}
+}
+
 func TestMapCoordinatesAreWarnedOf(t *testing.T) {
 	node := testkit.Showing("a", testkit.Grid(1, nil))
 	node.Translation[0] = 4500000

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/meshferry/meshferry/core/internal/build/blendshape"
 	"github.com/meshferry/meshferry/core/internal/build/mesh"
-	"github.com/meshferry/meshferry/core/internal/build/plain"
 	"github.com/meshferry/meshferry/core/internal/diag"
 	"github.com/meshferry/meshferry/core/internal/format/blend/sdna"
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -85,7 +85,7 @@ func (r *reader) buildMesh(o *object, data sdna.Struct, slots []sdna.Struct, arm
 		shown.Primitives = append(shown.Primitives, &scene.Primitive{Geometry: part.Geometry, Material: used.Material})
 	}
 	if addTargets(shown.Mesh, c, parts); len(c.Shapes) > 0 {
-		plain.TurnMorphNormals(parts, func(faces int) bool { return r.afford(float64(faces), o.Name()) })
+		blendshape.TurnNormals(parts, func(faces int) bool { return r.afford(float64(faces), o.Name()) })
 	}
 	if armature != nil {
 		shown.hasLoose = r.bind(c.Mesh, parts, armature.rig, o.Name())

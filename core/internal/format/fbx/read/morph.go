@@ -8,7 +8,7 @@ import (
 
 	"github.com/meshferry/meshferry/core/internal/base/order"
 	"github.com/meshferry/meshferry/core/internal/base/vmath"
-	"github.com/meshferry/meshferry/core/internal/build/plain"
+	"github.com/meshferry/meshferry/core/internal/build/blendshape"
 	"github.com/meshferry/meshferry/core/internal/format/fbx/object"
 	"github.com/meshferry/meshferry/core/internal/format/fbx/record"
 	"github.com/meshferry/meshferry/core/internal/scene"
@@ -102,7 +102,7 @@ func (r *reader) readShapes(geometry *object.Object, f *form) *shapeSet {
 		return nil
 	}
 	if r.allowance >= 0 {
-		plain.TurnMorphNormals(f.parts, func(faces int) bool { return r.afford(faces / 8) })
+		blendshape.TurnNormals(f.parts, func(faces int) bool { return r.afford(faces / 8) })
 	}
 	set := s.set
 	for _, channel := range set.channels {

@@ -30,3 +30,8 @@ func OwnFiles(main []byte, names []string) []string {
 	}
 	return own
 }
+
+// IsOwn tells from the start of a file whether meshferry made it of a scene.
+func IsOwn(head []byte) bool {
+	return bytes.Contains(head, []byte(`{"asset":{"version":"2.0","generator":"`+GeneratorName))
+}

@@ -1,4 +1,4 @@
-package plain
+package blendshape
 
 import (
 	"slices"
@@ -28,7 +28,7 @@ func wings(normal vmath.Vec3, offsets map[int32]vmath.Vec3) []mesh.Part {
 		}
 		part.Geometry.Targets = []scene.Target{target}
 	}
-	TurnMorphNormals(parts, nil)
+	TurnNormals(parts, nil)
 	return parts
 }
 

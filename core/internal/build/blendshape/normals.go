@@ -1,4 +1,5 @@
-package plain
+// Package blendshape completes morph targets.
+package blendshape
 
 import (
 	"cmp"
@@ -12,10 +13,10 @@ import (
 // A normal that would change by less than this, about a tenth of a degree, stays.
 const leastTurn = 2e-3
 
-// TurnMorphNormals gives normals to the morph targets that state none, in the parts of one mesh. Each normal
+// TurnNormals gives normals to the morph targets that state none, in the parts of one mesh. Each normal
 // turns as the faces around it do, so one that an artist has set keeps its lean. `afford`, unless it is nil,
 // is asked before each target whether so many faces may be visited.
-func TurnMorphNormals(parts []mesh.Part, afford func(faces int) bool) {
+func TurnNormals(parts []mesh.Part, afford func(faces int) bool) {
 	parts = slices.DeleteFunc(slices.Clone(parts), func(part mesh.Part) bool {
 		return part.Geometry.Mode != scene.Triangles || part.Geometry.Sets(scene.Normal) == 0
 	})
