@@ -24,18 +24,21 @@ func Scene(s *scene.Scene, o Options, log *diag.Log) (maxError float64) {
 	shareMeshes(s)
 	shareSkins(s)
 	mergePrimitives(s)
-	m := measure(s, o.Size)
+	m, collapsed := measure(s, o.Size), 0
 	for i, u := range m.uses {
 		dropUnusedStreams(u, log)
 		quantizeColorsAndWeights(u.Geometry)
 		if o.Compress {
 			maxError = max(maxError, m.quantizeShape(u))
 		}
-		reindex(u, o.Compress)
+		collapsed += reindex(u, o.Compress)
 		for set := 0; o.Compress && set < u.Sets(scene.Joints); set++ {
 			keepSlots(u.Values(scene.Joints, set), u.Values(scene.Weights, set))
 		}
 		log.Progress(float64(i+1) / float64(len(m.uses)))
+	}
+	if collapsed > 0 {
+		log.Note("triangles-collapsed", "Triangles that have no area, or none after rounding, were left out: %d.", collapsed)
 	}
 	reduceClips(s.Clips, m, o.Compress)
 	return maxError

@@ -87,6 +87,18 @@ func TestOrderingKeepsEveryFaceOfAnySoup(t *testing.T) {
 	}
 }
 
+func TestCollapsedTrianglesAreCountedInTheReport(t *testing.T) {
+	_, log := run(showing(terrain(3)), true)
+	testkit.Equal(t, log.Notes, "[]")
+
+	g := terrain(3)
+	g.Indices = append(g.Indices, 0, 0, 1, 4, 5, 4)
+	_, log = run(showing(g), true)
+	testkit.Equal(t, len(g.Indices)/3, "8")
+	testkit.Equal(t, log.Notes[0].Code, "triangles-collapsed")
+	testkit.Equal(t, log.Notes[0].Text, "Triangles that have no area, or none after rounding, were left out: 2.")
+}
+
 func TestOrderSuitsTheCodecOrTheCache(t *testing.T) {
 	g := terrain(60)
 	run(showing(g), true)

@@ -8,7 +8,7 @@ import (
 )
 
 // reindex merges the vertices that are equal, drops triangles that have lost their area by that, and orders the rest.
-func reindex(u *use, forCodec bool) {
+func reindex(u *use, forCodec bool) (dropped int) {
 	g, targets, oldCount := u.Geometry, u.Targets, u.VertexCount()
 	g.Faces = nil
 	if len(targets) > 0 { // A stream stands in for the targets while the vertices move.
@@ -18,12 +18,13 @@ func reindex(u *use, forCodec bool) {
 		gather(g, orderPoints(g, &u.box))
 		g.Indices = nil
 	} else if mesh.Weld(g); g.Mode == scene.Triangles {
-		dropCollapsed(g)
+		dropped = dropCollapsed(g)
 		gather(g, orderTriangles(g, forCodec, !blends(u)))
 	}
 	if last := len(g.Streams) - 1; len(targets) > 0 {
 		g.Streams, g.Targets = g.Streams[:last], followClasses(targets, g.Streams[last].Values, oldCount)
 	}
+	return dropped
 }
 
 // blends tells whether the order of the geometry's parts may show.
@@ -37,12 +38,13 @@ func blends(u *use) bool {
 }
 
 // dropCollapsed leaves one triangle at least, as glTF has no empty primitive.
-func dropCollapsed(g *scene.Geometry) {
-	kept := 0
+func dropCollapsed(g *scene.Geometry) (dropped int) {
+	kept, all := 0, len(g.Indices)
 	for block := range slices.Chunk(g.Indices, blockSize) {
 		kept += copyWhole(g.Indices[kept:], block)
 	}
 	g.Indices = g.Indices[:max(kept, 3)]
+	return (all - len(g.Indices)) / 3
 }
 
 //go:noinline
