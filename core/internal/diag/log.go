@@ -79,12 +79,15 @@ func (l *Log) WarnAbout(code Code, count int, subject string, template Template,
 
 func (l *Log) tally(code string, template Template, args []any) *tally {
 	others, args := l.talliesByCode[code], l.legibleArgs(args)
-	var text Text
-	if len(args) > 0 {
-		text = Say(template, args...)
-	}
+	// A warning may repeat for every mesh, and comparing its arguments is far cheaper than wording it.
 	for _, t := range others {
-		if t.template == template && t.File == l.File && (len(args) == 0 || t.Text.english == text.english) {
+		if t.template == template && t.File == l.File && slices.EqualFunc(t.args, args, plainlyEqual) {
+			return t
+		}
+	}
+	text := Say(template, args...)
+	for _, t := range others {
+		if t.template == template && t.File == l.File && t.Text.english == text.english {
 			return t
 		}
 	}
@@ -101,6 +104,15 @@ func (l *Log) tally(code string, template Template, args []any) *tally {
 	l.talliesByCode[code] = append(others, t)
 	l.tallies = append(l.tallies, t)
 	return t
+}
+
+// plainlyEqual compares the usual kinds of argument. On some others, such as Names, == would panic.
+func plainlyEqual(a, b any) bool {
+	switch a.(type) {
+	case string, int, Template, File, Option:
+		return a == b
+	}
+	return false
 }
 
 // Warnings returns the warnings in the order they first arose.

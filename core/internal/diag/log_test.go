@@ -43,3 +43,24 @@ func TestProgressNeverFallsAndEndsAtOne(t *testing.T) {
 		t.Errorf("got %v", seen)
 	}
 }
+
+func TestRepeatsWithListsOrOtherValuesMergeOnlyWhenEqual(t *testing.T) {
+	var log Log
+	for range 2 {
+		log.Warn("list", 1, "No %v.", Names{"a"})
+		log.Warn("list", 1, "No %v.", Names{"b"})
+		log.Warn("flag", 1, "Use %v.", Flag("up", "y"))
+		log.Warn("flag", 1, "Use %v.", Flag("up", "z"))
+	}
+	want := `[{list  2 No "a".} {list  2 No "b".} {flag  2 Use --up y.} {flag  2 Use --up z.}]`
+	if got := fmt.Sprint(log.Warnings()); got != want {
+		t.Errorf("got %v", got)
+	}
+}
+
+func BenchmarkRepeatedWarning(b *testing.B) {
+	var log Log
+	for b.Loop() {
+		log.WarnAbout("lost", 1, "mesh", "%v holds no UVs, so those of {} were left out. Use %v to keep them.", Template("An STL file"), Flag("format", "glb"))
+	}
+}
