@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/meshferry/meshferry/core/internal/base/jsonscan"
 )
@@ -25,14 +26,15 @@ func (r *Root) decodeQuickly(text []byte) bool {
 		case "bufferViews":
 			sound = decodeItems(&r.BufferViews, w.Value, (*View).decode)
 		default:
+			// The library takes another letter case of those four keys for them.
+			sound = !slices.ContainsFunc([]string{"nodes", "meshes", "accessors", "bufferViews"},
+				func(quick string) bool { return strings.EqualFold(quick, w.Key) })
 			key, _ := json.Marshal(w.Key) // A string always encodes.
 			rest = append(append(append(append(rest, key...), ':'), w.Value...), ',')
 		}
 	}
-	// Another letter case of those four keys would decode over them.
 	var others Root
-	if !sound || json.Unmarshal(append(rest, `"":0}`...), &others) != nil ||
-		others.Nodes != nil || others.Meshes != nil || others.Accessors != nil || others.BufferViews != nil {
+	if !sound || json.Unmarshal(append(rest, `"":0}`...), &others) != nil {
 		return false
 	}
 	others.Nodes, others.Meshes, others.Accessors, others.BufferViews = r.Nodes, r.Meshes, r.Accessors, r.BufferViews

@@ -24,6 +24,7 @@ func FuzzQuickDecodingAgreesWithTheLibrary(f *testing.F) {
 	for _, text := range []string{
 		usualItems, `[]`, `{"nodes":null}`, `{"nodes":[null,1]}`, `{"nodes":[{"Mesh":1,"mesh":null}],"Nodes":[{}]}`, `{"nodes":[{"mesh":1}],"nodes":[{}]}`,
 		`{"nodes":[{"scale":["1"]}]}`, `{"nodes":[{"scale":[1e999]}]}`, `{"accessors":[{"count":-1}]}`, `{"accessors":[{"normalized":null,"type":3}]}`,
+		`{"nodes":[{}],"Nodes":null}`,
 	} {
 		f.Add([]byte(text))
 	}
